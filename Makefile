@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet
+SOURCE := $(shell find partialjson -name '*.py') setup.py pyproject.toml
+
+.PHONY: demo test test-uncompiled lint clean
+
+demo: $(VENV)/.has-langchain,live $(VENV)/.built
+	$(BIN)/partialjson demo
+
+test: $(VENV)/.has-dev $(VENV)/.built
+	$(BIN)/pytest -q
+
+test-uncompiled: $(VENV)/.has-dev
+	PYTHONPATH=$(CURDIR) $(BIN)/pytest -q
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# Installs the dependencies of some extras. The package comes along uncompiled, which is quick.
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	PARTIALJSON_PURE=1 $(PIP) '.[$*]'
+	rm -f $(VENV)/.built
+	touch $@
+
+$(VENV)/.built: $(SOURCE) $(wildcard $(VENV)/.has-*) | $(BIN)/python
+	@echo "Compiling partialjson, which takes a minute or two"
+	rm -rf build
+	$(PIP) --no-deps --force-reinstall .
+	touch $@

@@ -1,0 +1,259 @@
+"""One document's value: built in place, told to a listener, and copied into snapshots."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, final
+
+from partialjson.core import chars as ch
+from partialjson.core.frozen import FrozenDict, FrozenList
+from partialjson.core.growing_text import GrowingText
+from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
+from partialjson.core.values import (
+    MISSING,
+    Path,
+    frozen_copy,
+    is_container,
+    members,
+    plain_copy,
+    shallow_copy,
+    value_at,
+)
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_NO_MEMBERS: Final[dict[str, Any]] = {}
+_NO_ITEMS: Final[list[Any]] = []
+
+
+@final
+class Frame:
+    """An open container. An open child container already has its place in it; a string has not."""
+
+    def __init__(self, closer: i64) -> None:
+        self.closer: i64 = closer
+        self.is_object = closer == ch.CLOSE_BRACE
+        self.members: dict[str, Any] = {} if self.is_object else _NO_MEMBERS
+        self.items: list[Any] = _NO_ITEMS if self.is_object else []
+        self.key = ""
+        self.count: i64 = 0  # members that are whole
+        self.doubled = False  # opened with two braces
+        self.forgets = False  # an array that lets go of each item once it is whole
+
+    def slot(self) -> str | int:
+        """The key or index of the member that is being read."""
+        if self.is_object:
+            return self.key
+        return int(self.count)
+
+    def container(self) -> object:
+        if self.is_object:
+            return self.members
+        return self.items
+
+
+@final
+class Builder:
+    def __init__(self) -> None:
+        # The outermost frame is an array whose only item is the root.
+        self.top = Frame(ch.END)
+        self.frames: list[Frame] = [self.top]
+        self.depth: i64 = 0
+        self.text = GrowingText()  # the open string, key or bare word
+        self.in_string = False
+        self.listener: Listener | None = None
+        self.changed = False
+        self.revised = False  # a repeated key has replaced a value
+        self.sharing = False  # whole containers are read-only, so that snapshots can share them
+        self.forgetful = False  # arrays that open now forget their items
+        self.forgot = False
+        self._untold = GrowingText()
+
+    def open(self, closer: i64) -> None:
+        frame = Frame(closer)
+        self._announce(OBJECT if frame.is_object else ARRAY)
+        frame.forgets = self.forgetful and not frame.is_object
+        self._put(frame.container())
+        self.frames.append(frame)
+        self.top = frame
+        self.depth += 1
+
+    def close(self) -> None:
+        frame = self.frames.pop()
+        self.depth -= 1
+        self.top = parent = self.frames[self.depth]
+        value = frame.container()
+        if self.sharing:
+            value = FrozenDict(frame.members) if frame.is_object else FrozenList(frame.items)
+            if parent.is_object:
+                parent.members[parent.key] = value
+            else:
+                parent.items[-1] = value
+        if self.listener is not None:
+            self.listener.end(value)
+        self._count()
+
+    def open_string(self) -> None:
+        self._announce(STRING)
+        self.in_string = True
+
+    def add_text(self, piece: str) -> None:
+        self.text.add(piece)
+        if self.in_string:
+            self.changed = True
+            if self.listener is not None:
+                self._untold.add(piece)
+
+    def tell_text(self) -> None:
+        """Give the listener the open string's new text, as one delta."""
+        if self.listener is not None and not self._untold.is_empty():
+            self.listener.delta(self._untold.take())
+
+    def close_string(self) -> None:
+        self.tell_text()
+        self.in_string = False
+        value = self.text.take()
+        self._put(value)
+        if self.listener is not None:
+            self.listener.end(value)
+        self._count()
+
+    def add_scalar(self, value: object) -> None:
+        self._note_change()
+        self._put(value)
+        if self.listener is not None:
+            self.listener.scalar(self.top.slot(), value)
+        self._count()
+
+    def set_root(self, value: object) -> None:
+        """Take a whole value in place of whatever is open. No listener hears of it."""
+        del self.frames[1:]
+        self.depth = 0
+        self.top = self.frames[0]
+        self.top.items = [value]
+        self.top.count = 1
+
+    def _announce(self, kind: str) -> None:
+        self._note_change()
+        if self.listener is not None:
+            self.listener.start(self.top.slot(), kind)
+
+    def _note_change(self) -> None:
+        self.changed = True
+        top = self.top
+        if top.is_object and (self.sharing or self.listener is not None) and top.key in top.members:
+            self.revised = True
+            if self.listener is not None:
+                self.listener.replace(top.members[top.key])
+
+    def _put(self, value: object) -> None:
+        top = self.top
+        if top.is_object:
+            top.members[top.key] = value
+        else:
+            top.items.append(value)
+
+    def _count(self) -> None:
+        top = self.top
+        top.count += 1
+        if top.forgets:
+            top.items.pop()
+            self.forgot = True
+
+    def has_value(self) -> bool:
+        return self.in_string or len(self.frames[0].items) > 0
+
+    def is_whole(self) -> bool:
+        return self.frames[0].count > 0
+
+    def path(self, to_member: bool) -> Path:
+        """The path of the innermost open container, or of the member being read in it."""
+        stop = self.depth + 1 if to_member else self.depth
+        return tuple([self.frames[level].slot() for level in range(1, stop)])
+
+    def is_complete(self, path: Path) -> bool:
+        if self.is_whole():
+            return value_at(self.peek(), path) is not MISSING
+        open_path = self.path(self.in_string)
+        if path == open_path[: len(path)] or (
+            self.in_string and path[: len(open_path)] == open_path
+        ):
+            return False
+        return value_at(self.frames[0].items, (0, *path)) is not MISSING
+
+    def peek(self, level: i64 = 0) -> Any:
+        """The unfinished value that frame `level` holds. Only its open containers are copied."""
+        depth = self.depth
+        child: object = self.text.read() if self.in_string else MISSING
+        if depth == level:
+            return child if self.in_string else (self.top.items[-1] if self.top.items else None)
+        innermost = True
+        while depth > level:
+            frame = self.frames[depth]
+            if frame.is_object:
+                copy = frame.members.copy()
+                if child is not MISSING:
+                    copy[frame.key] = child
+                child = copy
+            else:
+                items = frame.items.copy()
+                if not innermost:
+                    items[-1] = child
+                elif child is not MISSING:
+                    items.append(child)
+                child = items
+            innermost = False
+            depth -= 1
+        return child
+
+    def snapshot(self) -> Any:
+        """The value so far, safe to hand out: new open containers around read-only whole ones."""
+        if not self.sharing:
+            self.start_sharing()
+        return self.peek() if self.depth else shallow_copy(self.peek())
+
+    def plain(self) -> Any:
+        return plain_copy(self.peek())
+
+    def start_sharing(self) -> None:
+        self.sharing = True
+        for level, frame in enumerate(self.frames):
+            container: Any = frame.container()
+            open_child = self.frames[level + 1].container() if level < self.depth else None
+            for key, child in members(container):
+                if is_container(child) and child is not open_child:
+                    container[key] = frozen_copy(child)
+
+    def copy_from(self, other: Builder) -> None:
+        """Go through the steps that lead to `other`'s state, so that the listener hears them."""
+        for level, frame in enumerate(other.frames):
+            open_child = other.frames[level + 1].container() if level < other.depth else MISSING
+            if level:
+                self.open(frame.closer)
+            for key, child in members(frame.container()):
+                if child is not open_child:
+                    self._add_whole(key, child)
+            self.top.key = frame.key
+        if other.in_string:
+            self.open_string()
+            self.add_text(other.text.read())
+
+    def _add_whole(self, key: str | int, value: object) -> None:
+        waiting: list[tuple[Any, Any]] = [(key, value)]
+        while waiting:
+            name, child = waiting.pop()
+            if child is MISSING:
+                self.close()
+                continue
+            if self.top.is_object:
+                self.top.key = name
+            if is_container(child):
+                self.open(ch.CLOSE_BRACE if isinstance(child, dict) else ch.CLOSE_BRACKET)
+                waiting.append((None, MISSING))
+                waiting.extend(members(child)[::-1])
+            elif isinstance(child, str):
+                self.open_string()
+                self.add_text(child)
+                self.close_string()
+            else:
+                self.add_scalar(child)

@@ -1,0 +1,50 @@
+"""The input has ended inside a document."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from partialjson.core import scan as st
+from partialjson.core.errors import TruncatedError
+from partialjson.core.repair.brackets import add_last_closers
+from partialjson.core.repair.literals import JSON_CONSTANTS, JSON_NUMBER, is_constant
+from partialjson.core.repair.words import end_word
+from partialjson.core.scan import Scan
+from partialjson.core.tokenizer import number_to_word
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+# Finish reasons, as the providers spell them.
+FINISHED: Final = frozenset(["stop", "end_turn"])
+CUT_OFF: Final = frozenset(
+    ["length", "max_tokens", "max_output_tokens", "model_context_window_exceeded", "content_filter"]
+)
+
+
+def end_document(s: Scan, i: i64, finish_reason: str) -> None:
+    """Make the document whole, or list it as cut off, or raise."""
+    if s.state == st.LINE_COMMENT:
+        s.state = s.state_after_comment
+    elif s.state == st.STRING_TEXT and s.odd is not None:
+        s.odd.release(False)
+    elif s.state == st.DIGITS:
+        number_to_word(s, i)
+    if s.state == st.WORD_TEXT and _word_is_whole(s, finish_reason):
+        end_word(s, i)
+    if s.state == st.NOTHING or (finish_reason in FINISHED and s.repair and add_last_closers(s, i)):
+        return
+    if not (s.settings.allow_truncated and s.builder.has_value()):
+        hint = " (allow_truncated=True gives what came before)" if s.builder.has_value() else ""
+        raise s.error(TruncatedError, f"The input ends before the document does{hint}", i)
+    s.list_repair("truncated", s.base + i)
+
+
+def _word_is_whole(s: Scan, finish_reason: str) -> bool:
+    """More digits may have been on their way, except where a number is the whole reply."""
+    word = s.builder.text.read()
+    if s.builder.depth:
+        return not s.in_key and (word in JSON_CONSTANTS or (s.repair and is_constant(word)))
+    if JSON_NUMBER.fullmatch(word):
+        return finish_reason not in CUT_OFF
+    return JSON_NUMBER.fullmatch(word + "0") is None or word[-1].isdigit()

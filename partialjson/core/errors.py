@@ -1,0 +1,59 @@
+"""What bad input raises."""
+
+from __future__ import annotations
+
+from json import JSONDecodeError
+from typing import Any
+
+
+class ParseError(JSONDecodeError):
+    """The input gives no value that can be trusted.
+
+    `pos`, `lineno` and `colno` say where in the text, `path` where in the document, and `partial`
+    is the value up to there. `doc` is only an excerpt that ends at `pos`: the text is not kept.
+    """
+
+    def __init__(
+        self,
+        msg: str,
+        doc: str = "",
+        pos: int = 0,
+        lineno: int = 1,
+        colno: int = 1,
+        path: tuple[str | int, ...] = (),
+        partial: Any = None,
+    ) -> None:
+        after = f", after {doc!r}" if doc else ""
+        ValueError.__init__(self, f"{msg}: line {lineno} column {colno} (char {pos}){after}")
+        self.msg = msg
+        self.doc = doc
+        self.pos = pos
+        self.lineno = lineno
+        self.colno = colno
+        self.path = path
+        self.partial = partial
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.msg, self.doc, self.pos, self.lineno, self.colno), self.__dict__
+
+
+class NoJSONError(ParseError):
+    """The input holds no JSON document."""
+
+
+class TruncatedError(ParseError):
+    """The input stops, or leaves something out, before the document is whole."""
+
+
+class AmbiguousError(ParseError):
+    """The input can be read in two ways, and neither is safe to prefer."""
+
+
+class LimitError(ParseError):
+    """The input is past `max_depth`, `max_chars` or the limit on an integer's digits."""
+
+
+class RefusalError(ParseError):
+    """The model declined to answer. `refusal` holds its words."""
+
+    refusal: str = ""

@@ -1,0 +1,1 @@
+"""Finding the document in a model's reply."""

@@ -1,0 +1,92 @@
+"""With `extract=False`, the input is the document."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from partialjson.core import chars as ch
+from partialjson.core import scan as st
+from partialjson.core.ending import end_document
+from partialjson.core.errors import ParseError, TruncatedError
+from partialjson.core.locate.candidate import SET_APART, Candidate
+from partialjson.core.locate.locator import Locator
+from partialjson.core.locate.ranking import Ranking
+from partialjson.core.repair.brackets import drop_extra_closer
+from partialjson.core.repair.comments import open_comment, read_comment
+from partialjson.core.repair.shapes import is_comment
+from partialjson.core.scan import Scan
+from partialjson.core.tokenizer import read_document
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+@final
+class BareLocator(Locator):
+    def __init__(self, scan: Scan, ranking: Ranking) -> None:
+        super().__init__(scan, ranking)
+        self._candidate: Candidate | None = None
+
+    def read(self, text: str, i: i64) -> i64:
+        s = self.scan
+        while i < len(text) and not s.ahead.starved:
+            if self.in_document:
+                i = read_document(s, text, i)
+                if s.state == st.NOTHING:
+                    self._confirm()
+            elif s.state != st.NOTHING:
+                i = read_comment(s, text, i)
+            else:
+                i = self._read_outside(text, i, ord(text[i]))
+        return i
+
+    def end(self, finish_reason: str) -> None:
+        s = self.scan
+        if self.in_document:
+            end_document(s, 0, finish_reason)
+            self._confirm()
+        elif s.state == st.BLOCK_COMMENT:
+            raise s.error(TruncatedError, "The input ends inside a comment", 0)
+        if self._candidate is not None:
+            self.ranking.finish(self._candidate)
+
+    def _confirm(self) -> None:
+        self.in_document = False
+        assert self._candidate is not None
+        self.ranking.confirm(self._candidate)
+
+    def _read_outside(self, text: str, i: i64, c: i64) -> i64:
+        s = self.scan
+        previous = self._candidate
+        if ch.is_json_space(c) or (c == ch.BOM and s.base + i == 0):
+            return i + 1
+        if ch.is_space(c):
+            s.mend("unicode_space", i)
+            return i + 1
+        s.ahead.open(text, i)
+        if is_comment(s.ahead, i):
+            return open_comment(s, text, i)
+        if s.ahead.starved:
+            return i
+        if previous is None:
+            if c == ch.BACKTICK or c == ch.LESS:
+                raise self._other_text("before", i)
+        elif ch.is_closer(c):
+            drop_extra_closer(s, i)
+            return i + 1
+        elif not self.ranking.takes_all:
+            raise self._other_text("after", i)
+        elif c == ch.COMMA:
+            return i + 1
+        else:
+            self.ranking.finish(previous)
+        self._candidate = candidate = self.ranking.enter(SET_APART, s.base + i, False, True)
+        if previous is None:
+            candidate.repairs = s.repairs
+        s.begin(candidate.builder, candidate.repairs, False)
+        self.in_document = True
+        return i
+
+    def _other_text(self, where: str, i: i64) -> ParseError:
+        message = f"There is other text {where} the document (extract=True skips it)"
+        return self.scan.error(ParseError, message, i)

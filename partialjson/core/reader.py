@@ -1,0 +1,204 @@
+"""The core's front door: chunks in, a document out. Every interface drives one of these."""
+
+from __future__ import annotations
+
+from codecs import utf_8_decode
+from typing import TYPE_CHECKING, Any, Final, TypeVar, final
+
+from partialjson.core.builder import Builder
+from partialjson.core.ending import CUT_OFF
+from partialjson.core.errors import (
+    LimitError,
+    NoJSONError,
+    ParseError,
+    RefusalError,
+    TruncatedError,
+)
+from partialjson.core.locate.bare import BareLocator
+from partialjson.core.locate.locator import Locator
+from partialjson.core.locate.ranking import Ranking
+from partialjson.core.locate.reply import ReplyLocator
+from partialjson.core.repair.record import Repair
+from partialjson.core.scan import Scan
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+E = TypeVar("E", bound=ParseError)
+
+_COMPACT_EVERY: Final = 4096
+_NOTHING_SHOWN: Final = Builder()
+
+
+@final
+class Reader:
+    """Once it has raised, it raises the same error again on every call."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self.scan: Scan = ranking.scan
+        self.closed = False
+        self.failure: BaseException | None = None
+        self.revised = False  # something that was shown has been replaced; the user clears it
+        settings = self.scan.settings
+        self._locator: Locator = (
+            ReplyLocator(self.scan, ranking)
+            if settings.extract
+            else BareLocator(self.scan, ranking)
+        )
+        self._unread = ""  # a rule is waiting to see what follows this
+        self._undecoded = b""
+        self._next_check: i64 = min(_COMPACT_EVERY, settings.max_chars)
+
+    def feed(self, chunk: object) -> bool:
+        """Read a chunk of text or UTF-8, and return whether the value changed."""
+        if self.closed:
+            raise self.failure or ValueError("cannot feed a parser that is closed")
+        if not (isinstance(chunk, str) or isinstance(chunk, (bytes, bytearray, memoryview))):
+            raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
+        try:
+            if not isinstance(chunk, str):
+                self._take_bytes(self._undecoded + chunk)
+            elif self._undecoded and chunk:
+                raise self._not_utf_8()
+            else:
+                self._take(chunk)
+        except BaseException as error:
+            self.fail(error)
+            raise
+        return self._flush()
+
+    def close(self, finish_reason: str | None = None) -> bool:
+        """End the input, and return whether the value changed. Raises if it has no document."""
+        if finish_reason is not None and not isinstance(finish_reason, str):
+            raise TypeError(f"finish_reason must be a string or None, not {finish_reason!r}")
+        if self.failure is not None:
+            raise self.failure
+        if self.closed:
+            return False
+        self.closed = True
+        try:
+            self._end((finish_reason or "").lower())
+        except BaseException as error:
+            self.fail(error)
+            raise
+        return self._flush()
+
+    def shown(self) -> Builder:
+        """The builder of the document on show."""
+        candidate = self.ranking.shown
+        return _NOTHING_SHOWN if candidate is None else candidate.builder
+
+    def snapshot(self) -> Any:
+        candidate = self.ranking.shown
+        return None if candidate is None else candidate.builder.snapshot()
+
+    def repairs(self) -> list[Repair]:
+        return self.ranking.repairs()
+
+    def error(self, kind: type[E], message: str) -> E:
+        """An error at the end of the text so far."""
+        builder = self.shown()
+        source = self.scan.source
+        return source.error(
+            kind, message, source.size, builder.path(builder.in_string), builder.plain()
+        )
+
+    def refusal(self, words: str) -> RefusalError:
+        error = self.error(
+            RefusalError, f"The model refused: {words}" if words else "The model refused"
+        )
+        error.refusal = words
+        return error
+
+    def _take_bytes(self, data: bytes) -> None:
+        try:
+            text, used = utf_8_decode(data, "strict", False)
+        except UnicodeDecodeError as error:
+            self._take(data[: error.start].decode())
+            raise self._not_utf_8() from None
+        self._undecoded = data[used:]
+        self._take(text)
+
+    def _not_utf_8(self) -> ParseError:
+        return self.error(ParseError, "The input is not valid UTF-8; is it in another encoding?")
+
+    def _take(self, text: str) -> None:
+        source = self.scan.source
+        size = source.size + len(text)
+        if size > self._next_check:
+            max_chars = self.scan.settings.max_chars
+            if size > max_chars:
+                self._take(text[: max_chars - source.size])
+                raise self.error(LimitError, f"The input is longer than max_chars={max_chars}")
+            self._next_check = min(size + _COMPACT_EVERY, max_chars)
+            if not source.pinned:
+                source.compact()
+        if text:
+            source.size = size
+            source.chunks.append(text)
+            self._read(self._unread + text if self._unread else text)
+
+    def _read(self, text: str) -> None:
+        s = self.scan
+        locator = self._locator
+        s.base = s.source.size - len(text)
+        i = locator.read(text, 0)
+        while locator.go_back_to >= 0:
+            if locator.go_back_to < s.base:
+                s.base = locator.go_back_to
+                text = s.source.between(s.base, s.source.size)
+            i = locator.go_back_to - s.base
+            locator.go_back_to = -1
+            i = locator.read(text, i)
+        if s.ahead.starved:
+            s.ahead.starved = False
+            self._unread = text[i:]
+        elif self._unread:
+            self._unread = ""
+
+    def _end(self, finish_reason: str) -> None:
+        s = self.scan
+        locator = self._locator
+        if finish_reason == "refusal":
+            raise self.refusal(s.source.between(0, s.source.size)[-200:])
+        s.ahead.final = True
+        self._read(self._unread)
+        if self._undecoded and not (locator.in_document or finish_reason in CUT_OFF):
+            raise self._not_utf_8()
+        while True:
+            s.base = s.source.size
+            locator.end(finish_reason)
+            if locator.go_back_to < 0:
+                break
+            self._read("")
+        if self.ranking.decide() is not None:
+            return
+        if locator.ends_mid_thought or finish_reason in CUT_OFF:
+            raise self.error(TruncatedError, "The input ends before the document starts")
+        if "\0" in s.source.between(s.source.size - 4, s.source.size):
+            raise self.error(NoJSONError, "No JSON found; the input looks like UTF-16, not UTF-8")
+        raise self.error(NoJSONError, "No JSON found")
+
+    def _flush(self) -> bool:
+        ranking = self.ranking
+        changed = ranking.was_reset
+        if changed:
+            ranking.was_reset = False
+            self.revised = True
+        if ranking.shown is None:
+            return changed
+        builder = ranking.shown.builder
+        if not builder.changed:
+            return changed
+        builder.changed = False
+        builder.tell_text()
+        if builder.revised:
+            builder.revised = False
+            self.revised = True
+        return True
+
+    def fail(self, error: BaseException) -> None:
+        self.closed = True
+        self.failure = error
+        self.shown().tell_text()

@@ -1,0 +1,91 @@
+"""What the text ahead looks like. Several repairs, and the search for a document, ask this."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from partialjson.core import chars as ch
+from partialjson.core.lookahead import Lookahead
+from partialjson.core.repair.literals import is_constant
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+NOT_FOUND: Final = -1
+_WORDS_IN_KEY: Final = 3
+
+
+def after_quoted(a: Lookahead, i: i64) -> i64:
+    """The index after the one-line string at `i`, or where the look ends inside it."""
+    if not ch.is_quote(a.at(i)):
+        return NOT_FOUND
+    quote = ch.straight_quote(a.at(i))
+    curly = ch.is_curly_quote(a.at(i))
+    i += 1
+    while a.at(i) >= 0:
+        c = a.at(i)
+        if c == quote or (curly and ch.straight_quote(c) == quote):
+            return i + 1
+        if ch.is_line_end(c):
+            return NOT_FOUND
+        i += 2 if c == ch.BACKSLASH else 1
+    return i
+
+
+def after_quoted_key(a: Lookahead, i: i64) -> i64:
+    """The index after the colon of the quoted key at `i`."""
+    return _after_colon(a, after_quoted(a, i))
+
+
+def may_be_quoted_key(a: Lookahead, i: i64) -> bool:
+    """Whether a quoted key is at `i`, or the look ends before that is ruled out."""
+    end = after_quoted(a, i)
+    if end == NOT_FOUND:
+        return False
+    c = a.at(a.skip_space(end))
+    return c < 0 or ch.is_colon(c)
+
+
+def after_bare_key(a: Lookahead, i: i64) -> i64:
+    """The index after the colon of the key at `i`, which lacks one or both of its quotes."""
+    for _ in range(_WORDS_IN_KEY):
+        end = a.skip_name(i, "_$-.@\\")
+        if end == i:
+            break
+        if ch.is_quote(a.at(end)):
+            return _after_colon(a, end + 1)
+        i = a.skip_blanks(end)
+        if ch.is_colon(a.at(i)):
+            return i + 1
+    return NOT_FOUND
+
+
+def _after_colon(a: Lookahead, i: i64) -> i64:
+    if i == NOT_FOUND:
+        return NOT_FOUND
+    i = a.skip_space(i)
+    return i + 1 if ch.is_colon(a.at(i)) else NOT_FOUND
+
+
+def is_clear_value(a: Lookahead, i: i64) -> bool:
+    """Whether a value other than a bare string starts at `i`, or after white space there."""
+    if i == NOT_FOUND:
+        return False
+    i = a.skip_space(i)
+    c = a.at(i)
+    if ch.is_quote(c) or ch.is_opener(c) or ch.is_digit(c) or c == ch.MINUS:
+        return True
+    return is_constant(a.text[i : a.skip_name(i, "")])
+
+
+def is_comment(a: Lookahead, i: i64) -> bool:
+    c = a.at(i)
+    return c == ch.HASH or (c == ch.SLASH and ch.is_one_of(a.at(i + 1), "/*"))
+
+
+def is_fence(a: Lookahead, i: i64) -> bool:
+    return a.spells(i, "```") or a.spells(i, "~~~")
+
+
+def is_ellipsis(a: Lookahead, i: i64) -> bool:
+    return a.at(i) == ch.ELLIPSIS or a.spells(i, "...")

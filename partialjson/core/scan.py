@@ -1,0 +1,170 @@
+"""The tokenizer's state, and the steps that valid JSON and repairs both take.
+
+States are named for what comes next. Each reading function takes the text and an index, and
+returns the index that it got to. One that needs more text leaves `ahead.starved` set; the text
+from its index on is then put in front of the next chunk.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from partialjson.core import chars as ch
+from partialjson.core.builder import Builder
+from partialjson.core.errors import LimitError, ParseError
+from partialjson.core.lookahead import Lookahead
+from partialjson.core.options import Settings
+from partialjson.core.repair.odd_string import OddString
+from partialjson.core.repair.record import Repair
+from partialjson.core.source import Source
+from partialjson.core.values import Path
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+# Between tokens, where white space is skipped.
+VALUE: Final = 0
+FIRST_ITEM: Final = 1
+FIRST_KEY: Final = 2
+KEY: Final = 3
+COLON: Final = 4
+SEPARATOR: Final = 5
+SECOND_BRACE: Final = 6
+NOTHING: Final = 7  # the root is whole
+# Inside a token.
+STRING_TEXT: Final = 8
+DIGITS: Final = 9
+WORD_TEXT: Final = 10
+LINE_COMMENT: Final = 11
+BLOCK_COMMENT: Final = 12
+
+_NO_DOCUMENT: Final = Builder()
+
+
+@final
+class Scan:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.repair = settings.repair
+        self.source = Source()
+        self.ahead = Lookahead()
+        self.base: i64 = 0  # the position of the text being read
+        self.builder = _NO_DOCUMENT
+        self.repairs: list[Repair] = []
+        self.state: i64 = NOTHING
+        self.state_after_comment: i64 = NOTHING
+        self.comma_pos: i64 = 0
+        self.fenced = False
+        # What this document has needed so far.
+        self.bare_keys = False
+        self.bare_values = False
+        self.guessed_bracket = False
+        # The open string or word.
+        self.in_key = False
+        self.quote: i64 = ch.QUOTE
+        self.last: i64 = ch.END
+        self.odd: OddString | None = None
+        self.key_end: i64 = 0
+        self.word_pos: i64 = 0
+        self.word_has_space = False
+        self.word_has_commas = False
+        self.word_lacks_comma = False
+        # The open number, while it is a short decimal.
+        self.negative = False
+        self.mantissa: i64 = 0
+        self.digits: i64 = 0
+        self.point: i64 = -1
+
+    def begin(self, builder: Builder, repairs: list[Repair], fenced: bool) -> None:
+        self.builder = builder
+        self.repairs = repairs
+        self.fenced = fenced
+        self.state = VALUE
+        self.odd = None
+        self.bare_keys = self.bare_values = self.guessed_bracket = False
+        self.in_key = self.word_lacks_comma = False
+
+    def open_container(self, closer: i64, i: i64) -> None:
+        if self.builder.depth >= self.settings.max_depth:
+            message = f"Nesting is deeper than max_depth={self.settings.max_depth}"
+            raise self.error(LimitError, message, i)
+        self.builder.open(closer)
+        self.state = FIRST_KEY if closer == ch.CLOSE_BRACE else FIRST_ITEM
+
+    def close_container(self) -> None:
+        self.builder.close()
+        self.after_value()
+
+    def add_scalar(self, value: object) -> None:
+        self.builder.add_scalar(value)
+        self.after_value()
+
+    def after_value(self) -> None:
+        self.state = SEPARATOR if self.builder.depth else NOTHING
+
+    def open_string(self, quote: i64, is_key: bool) -> None:
+        self.quote = quote
+        self.in_key = is_key
+        self.last = ch.END
+        self.state = STRING_TEXT
+        if not is_key:
+            self.builder.open_string()
+
+    def add_text(self, piece: str) -> None:
+        self.last = ord(piece[len(piece) - 1])
+        if self.odd is None:
+            self.builder.add_text(piece)
+        else:
+            self.odd.add(piece)
+
+    def odd_string(self) -> OddString:
+        if self.odd is None:
+            self.odd = OddString(self.builder)
+        return self.odd
+
+    def close_string(self, i: i64) -> None:
+        if self.odd is not None:
+            self.odd.release(False)
+            self.odd = None
+        if self.in_key:
+            self.close_key(self.builder.text.take())
+            self.key_end = self.base + i
+        else:
+            self.builder.close_string()
+            self.after_value()
+
+    def close_key(self, key: str) -> None:
+        self.builder.top.key = key
+        self.in_key = False
+        self.state = COLON
+
+    def open_word(self, is_key: bool, pos: i64) -> None:
+        self.in_key = is_key
+        self.word_pos = pos
+        self.word_has_space = self.word_has_commas = False
+        self.last = ch.END
+        self.state = WORD_TEXT
+
+    def mend(self, kind: str, i: i64) -> None:
+        """List a repair at index `i`, or refuse it if repair is off."""
+        self.mend_at(kind, self.base + i, i)
+
+    def mend_at(self, kind: str, pos: i64, i: i64) -> None:
+        """The same, where the fault lies back at `pos` and only shows at index `i`."""
+        if not self.repair:
+            fault = kind.replace("_", " ")
+            raise self.error(ParseError, f"Not valid JSON: {fault} (repair=True mends this)", i)
+        self.list_repair(kind, pos)
+
+    def list_repair(self, kind: str, pos: i64) -> None:
+        if self.settings.list_repairs:
+            self.repairs.append(Repair(kind, pos, self.path()))
+
+    def path(self) -> Path:
+        state = self.state_after_comment if self.state >= LINE_COMMENT else self.state
+        in_value = state >= STRING_TEXT and not self.in_key
+        after_key = state == COLON or (state == VALUE and self.builder.top.is_object)
+        return self.builder.path(in_value or after_key)
+
+    def error(self, kind: type[ParseError], message: str, i: i64) -> ParseError:
+        return self.source.error(kind, message, self.base + i, self.path(), self.builder.plain())

@@ -1,0 +1,42 @@
+"""Compiles the hot modules with mypyc. PARTIALJSON_PURE=1 leaves them as Python."""
+
+import os
+import sys
+from pathlib import Path
+
+from mypyc.build import mypycify
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+HOT = ["core/**/*.py", "views/*.py", "providers/*.py", "_loads.py", "_parser.py"]
+# mypyc cannot subclass `list`, and its exceptions do not pickle.
+PLAIN = {"__init__.py", "errors.py", "frozen.py"}
+# In an editable install, a stale library would hide edits to the source.
+COMMANDS_THAT_SKIP = {"editable_wheel", "sdist", "egg_info", "dist_info"}
+
+
+class AllOrNothing(build_ext):
+    """With no working C compiler, the same source runs uncompiled."""
+
+    def run(self):
+        try:
+            super().run()
+        except (CCompilerError, ExecError, PlatformError, OSError) as error:
+            self.warn(f"installing partialjson uncompiled: {error}")
+            for library in self.get_outputs():
+                Path(library).unlink(missing_ok=True)
+            self.extensions = []
+
+
+def extensions():
+    if os.environ.get("PARTIALJSON_PURE") or COMMANDS_THAT_SKIP & set(sys.argv):
+        return []
+    files = [file for pattern in HOT for file in Path("partialjson").glob(pattern)]
+    modules = sorted(str(file) for file in files if file.name not in PLAIN)
+    # The build has none of the run-time dependencies, so their types are unknown here.
+    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    return mypycify([*flags, *modules], group_name="partialjson._native", debug_level="0")
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": AllOrNothing})
