@@ -1,0 +1,40 @@
+"""Parse JSON while a language model is still writing it."""
+
+from partialjson._loads import loads
+from partialjson._options import Options
+from partialjson._parser import Parser
+from partialjson._stream import AsyncStream, Stream, astream, stream
+from partialjson.core.errors import (
+    AmbiguousError,
+    LimitError,
+    NoJSONError,
+    ParseError,
+    RefusalError,
+    TruncatedError,
+)
+from partialjson.core.repair.record import Repair
+from partialjson.views.events import Delta, Done, Event, Reset, Start
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "AmbiguousError",
+    "AsyncStream",
+    "Delta",
+    "Done",
+    "Event",
+    "LimitError",
+    "NoJSONError",
+    "Options",
+    "ParseError",
+    "Parser",
+    "RefusalError",
+    "Repair",
+    "Reset",
+    "Start",
+    "Stream",
+    "TruncatedError",
+    "astream",
+    "loads",
+    "stream",
+]

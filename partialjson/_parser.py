@@ -1,0 +1,95 @@
+"""`Parser`: push chunks in, and look at the value when you like."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, final, overload
+
+from partialjson.core.options import Settings
+from partialjson.core.paths import exact_path
+from partialjson.core.repair.record import Repair
+from partialjson.core.values import Path
+from partialjson.views.events import Event, Events
+from partialjson.views.view import DocumentView
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from partialjson._options import Options
+
+T = TypeVar("T")
+
+
+@final
+class Parser(Generic[T]):
+    """An incremental parser that does no I/O. `on_event` is called with each event, in order."""
+
+    @overload
+    def __init__(
+        self: Parser[T],
+        on_event: Callable[[Event], object] | None = None,
+        *,
+        schema: type[T],
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: Parser[Any],
+        on_event: Callable[[Event], object] | None = None,
+        *,
+        schema: Any = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+    def __init__(self, on_event: Any = None, *, schema: Any = None, **options: Any) -> None:
+        if on_event is not None and not callable(on_event):
+            raise TypeError(
+                f"on_event must be callable, not {type(on_event).__name__}; text goes to feed()"
+            )
+        settings = Settings(options)
+        self._on_event = on_event
+        self._view = DocumentView(settings) if on_event is None else Events(settings)
+        self._reader = self._view.reader
+
+    def feed(self, chunk: str | bytes | bytearray | memoryview) -> bool:
+        """Read the next chunk, and return whether the value changed."""
+        if self._on_event is None:
+            return self._reader.feed(chunk)
+        try:
+            return self._reader.feed(chunk)
+        finally:
+            self._deliver()
+
+    def close(self, finish_reason: str | None = None) -> T:
+        """End the input and return the final value. `finish_reason` is the provider's, if known."""
+        try:
+            self._reader.close(finish_reason)
+        finally:
+            self._deliver()
+        value: T = self._view.result()
+        return value
+
+    @property
+    def value(self) -> Any:
+        """A new snapshot of the value so far; `None` before any JSON."""
+        return self._reader.snapshot()
+
+    @property
+    def repairs(self) -> list[Repair]:
+        """What has been mended or discarded so far, in the order of the text."""
+        return self._view.repairs()
+
+    def is_complete(self, path: str | Path = ()) -> bool:
+        """Whether the value at `path` has arrived and is whole."""
+        return self._reader.shown().is_complete(exact_path(path))
+
+    def _deliver(self) -> None:
+        if not self._view.out:
+            return
+        events = self._view.out.copy()
+        self._view.out.clear()
+        try:
+            for event in events:
+                self._on_event(event)
+        except BaseException as error:
+            self._reader.fail(error)  # the events after this one are lost
+            raise

@@ -1,0 +1,1 @@
+"""The ways of reading a stream. Each is a push object that every driver shares."""

@@ -1,0 +1,132 @@
+"""Each value that matches a path, the moment that it is whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, final
+
+from partialjson.core.builder import Builder
+from partialjson.core.errors import AmbiguousError
+from partialjson.core.options import Settings
+from partialjson.core.paths import Pattern
+from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
+from partialjson.views.view import DocumentView
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_OVERTURNED: Final = "Later text has overturned items that were already given"
+
+
+@final
+class Items(DocumentView):
+    """`convert` is applied to each item. With `drop`, no array outside an item keeps anything."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        path: object,
+        drop: bool = False,
+        convert: Callable[[Any], Any] | None = None,
+    ) -> None:
+        super().__init__(settings, True)
+        self._pattern = Pattern(path)
+        self._drop = drop
+        self._convert = convert
+        self._builder = self.reader.shown()
+        self._states: list[int] = []  # of each open value
+        self._open_matches: i64 = 0
+        self._found: list[Any] = []
+        self._given: dict[Path, Any] = {}
+        self._gave_any = False
+        self._revised = False
+        self._overturned = False
+
+    def feed(self, chunk: object) -> None:
+        try:
+            self.reader.feed(chunk)
+        finally:
+            if self._found:
+                self._give()
+        if self._overturned and self._drop:
+            raise self.reader.error(AmbiguousError, _OVERTURNED)
+
+    def close(self, finish_reason: str | None) -> None:
+        try:
+            self.reader.close(finish_reason)
+        finally:
+            self._give()
+        if self._overturned or (self._revised and not self._given_still_holds()):
+            raise self.reader.error(AmbiguousError, _OVERTURNED)
+
+    def result(self) -> Any:
+        if self._drop:
+            raise RuntimeError("the items were dropped, so there is no final value to collect")
+        return super().result()
+
+    def begin(self, builder: Builder) -> None:
+        self._builder = builder
+        builder.forgetful = self._drop
+
+    def start(self, key: str | int, kind: str) -> None:
+        state = self._state_of(key)
+        self._states.append(state)
+        if self._pattern.matches(state):
+            self._open_matches += 1
+            self._builder.forgetful = False
+
+    def end(self, value: object) -> None:
+        if self._pattern.matches(self._states.pop()):
+            self._open_matches -= 1
+            self._builder.forgetful = self._drop and self._open_matches == 0
+            self._match(value)
+
+    def scalar(self, key: str | int, value: object) -> None:
+        if self._pattern.matches(self._state_of(key)):
+            self._match(value)
+
+    def replace(self, old: object) -> None:
+        if self._state_of(self._builder.top.key):
+            self._revise()
+
+    def reset(self) -> None:
+        self._states.clear()
+        self._open_matches = 0
+        self._overturned = False
+        self._revise()
+
+    def _revise(self) -> None:
+        self._revised = self._gave_any
+        if self._drop:  # what was given is gone, so it cannot be checked
+            self._overturned = self._gave_any
+
+    def _state_of(self, key: str | int) -> int:
+        if not self._states:
+            return self._pattern.at_root
+        state = self._states[-1]
+        return self._pattern.advance(state, key) if state else 0
+
+    def _match(self, value: object) -> None:
+        if self._overturned:
+            return
+        if not self._drop:
+            path = self._builder.path(True)
+            earlier = self._given.get(path, MISSING) if self._revised else MISSING
+            if earlier is not MISSING:
+                self._overturned = not same_value(earlier, value)
+                return
+            self._given[path] = value
+        self._gave_any = True
+        self._found.append(plain_copy(value))
+
+    def _give(self) -> None:
+        found = self._found
+        self._found = []
+        for item in found:
+            self.out.append(item if self._convert is None else self._convert(item))
+
+    def _given_still_holds(self) -> bool:
+        document = self.reader.shown().peek()
+        return all(
+            [same_value(value_at(document, path), item) for path, item in self._given.items()]
+        )

@@ -1,0 +1,30 @@
+"""The value so far, once for each change."""
+
+from __future__ import annotations
+
+from partialjson.core.options import Settings
+from partialjson.core.values import MISSING, same_value, unshare
+from partialjson.views.view import DocumentView
+
+
+class Snapshots(DocumentView):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.last: object = MISSING
+
+    def changed(self) -> None:
+        reader = self.reader
+        builder = reader.shown()
+        if not builder.has_value():
+            return
+        snapshot = builder.snapshot()
+        if reader.revised:
+            reader.revised = False
+            if same_value(snapshot, self.last):
+                return
+        self.last = snapshot
+        self.out.append(snapshot)
+
+    def close(self, finish_reason: str | None) -> None:
+        super().close(finish_reason)
+        unshare(self.last)  # nothing else will share its parts now
