@@ -86,10 +86,10 @@ class ReplayChatModel(BaseChatModel):
         with _COUNTING:
             self.chunks_pulled += 1
         # LangChain writes the run's id into each chunk, so a stored one is copied.
-        message = AIMessageChunk(chunk) if isinstance(chunk, str) else chunk.model_copy()
+        message = AIMessageChunk(content=chunk) if isinstance(chunk, str) else chunk.model_copy()
         return ChatGenerationChunk(message=message)
 
     def _last_chunk(self) -> ChatGenerationChunk:
         metadata = {"finish_reason": self.finish_reason} if self.finish_reason else {}
-        message = AIMessageChunk("", response_metadata=metadata, chunk_position="last")
+        message = AIMessageChunk(content="", response_metadata=metadata, chunk_position="last")
         return ChatGenerationChunk(message=message)
