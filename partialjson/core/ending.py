@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import scan as st
-from partialjson.core.errors import TruncatedError
 from partialjson.core.repair.brackets import add_last_closers
 from partialjson.core.repair.literals import JSON_CONSTANTS, JSON_NUMBER, is_constant
 from partialjson.core.repair.words import end_word
@@ -34,10 +33,7 @@ def end_document(s: Scan, i: i64, finish_reason: str) -> None:
         end_word(s, i)
     if s.state == st.NOTHING or (finish_reason in FINISHED and s.repair and add_last_closers(s, i)):
         return
-    if not (s.settings.allow_truncated and s.builder.has_value()):
-        hint = " (allow_truncated=True gives what came before)" if s.builder.has_value() else ""
-        raise s.error(TruncatedError, f"The input ends before the document does{hint}", i)
-    s.list_repair("truncated", s.base + i)
+    s.cut_off("The input ends before the document does", i)
 
 
 def _word_is_whole(s: Scan, finish_reason: str) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
-from partialjson.core.errors import LimitError, ParseError
+from partialjson.core.errors import LimitError, ParseError, TruncatedError
 from partialjson.core.lookahead import Lookahead
 from partialjson.core.options import Settings
 from partialjson.core.repair.odd_string import OddString
@@ -144,6 +144,16 @@ class Scan:
         self.word_has_space = self.word_has_commas = False
         self.last = ch.END
         self.state = WORD_TEXT
+
+    def cut_off(self, message: str, i: i64) -> None:
+        """End the document unfinished, if that is allowed. What is open stays open."""
+        if not self.builder.has_value():
+            raise self.error(TruncatedError, message, i)
+        if not self.settings.allow_truncated:
+            hint = "allow_truncated=True gives what came before"
+            raise self.error(TruncatedError, f"{message} ({hint})", i)
+        self.list_repair("truncated", self.base + i)
+        self.state = NOTHING
 
     def mend(self, kind: str, i: i64) -> None:
         """List a repair at index `i`, or refuse it if repair is off."""

@@ -1,5 +1,6 @@
 """Reads an input under many chunkings, and insists that they all agree."""
 
+import functools
 import json
 import random
 from pathlib import Path
@@ -12,6 +13,7 @@ def spelled(value):
     return json.dumps(value, default=repr)
 
 
+@functools.cache
 def load_cases():
     files = sorted((Path(__file__).parent.parent / "cases").glob("*.jsonl"))
     cases = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]

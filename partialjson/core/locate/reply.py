@@ -228,6 +228,8 @@ class ReplyLocator(Locator):
             opens = self._starts_line or line_ends or ch.is_opener(after)
         else:
             closes = text[i:marks_end].startswith(self._fence_marks)
+            if not closes and self._is_first and self._fence == CODE_FENCE:
+                self._state = _CODE
             if self._state == _CODE:
                 closes = closes and not label and line_ends
             if closes and self._state == _REST_OF_WHOLE:
@@ -336,13 +338,10 @@ class ReplyLocator(Locator):
     def _close_root(self, i: i64) -> None:
         self.in_document = False
         self._state = _REST_OF_WHOLE
-        if self._retreat is not None:
-            if self.scan.bare_values or any([r.kind == "number" for r in self.scan.repairs]):
-                self._give_up(i)
-        elif self._fence != CODE_FENCE:
+        if self._retreat is None and self._fence != CODE_FENCE:
             self._state = _TRAILER
             self.ranking.confirm(self._candidate)
-        elif self.scan.bare_values:  # they are variables
+        elif self.scan.bare_values:  # they are variables, or words in parentheses
             self._give_up(i)
 
     def _read_trailer(self, text: str, i: i64) -> i64:

@@ -30,7 +30,7 @@ def closed_too_early(s: Scan, i: i64, before_root: i64) -> bool:
         return True
     value = shapes.after_bare_key(a, j)
     if value != NOT_FOUND:
-        return s.bare_keys or shapes.is_clear_value(a, value)
+        return s.bare_keys or (" " not in a.text[j:value] and shapes.is_clear_value(a, value))
     if not isinstance(s.builder.peek(), list):
         return False
     end = shapes.after_quoted(a, j)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
+from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.lookahead import Lookahead
 from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, after_quoted_key
 from partialjson.core.scan import Scan
@@ -118,8 +118,12 @@ def _close_down_to(s: Scan, depth: i64) -> None:
 def read_closing_fence(s: Scan, i: i64) -> i64:
     a = s.ahead
     opens_another = ch.is_alnum(a.at(a.skip_any(i, "`~")))
-    if not a.starved and (opens_another or not add_last_closers(s, i)):
-        raise s.error(TruncatedError, "The fence ends before the document does", i)
+    if a.starved:
+        return i
+    if opens_another:
+        raise s.error(ParseError, "A new fence opens inside the document", i)
+    if not add_last_closers(s, i):
+        s.cut_off("The fence ends before the document does", i)
     return i
 
 

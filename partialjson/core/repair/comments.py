@@ -21,9 +21,11 @@ def starts_comment(s: Scan, i: i64) -> bool:
     end = a.skip_name(i + 1, "_-")
     if end == i + 1:
         return True
-    is_colour = end - i > 3 and a.skip_any(i + 1, "0123456789abcdefABCDEF") == end
     after = a.at(a.skip_blanks(end))
-    return not (after == ch.COMMA or ch.is_closer(after) or (is_colour and ch.is_line_end(after)))
+    if not ch.is_line_end(after):
+        return not (after == ch.COMMA or ch.is_closer(after))
+    is_colour = end - i > 3 and a.skip_any(i + 1, "0123456789abcdefABCDEF") == end
+    return not (is_colour or s.bare_values)
 
 
 def open_comment(s: Scan, text: str, i: i64) -> i64:

@@ -22,6 +22,7 @@ class OddString:
         self.has_inner_quote = False
         self.open_quotations: i64 = 0
         self.open_brackets: i64 = 0
+        self.has_unmatched_closer = False
         self.has_raw_line = False
         self.has_stray = False
         self.in_drive_path = False
@@ -66,6 +67,7 @@ class OddString:
             c: i64 = ord(piece[i])
             if ch.is_opener(c):
                 self.open_brackets += 1
-            elif ch.is_closer(c) and self.open_brackets:
-                self.open_brackets -= 1
+            elif ch.is_closer(c):
+                self.has_unmatched_closer = self.has_unmatched_closer or not self.open_brackets
+                self.open_brackets = max(self.open_brackets - 1, 0)
             i += 1

@@ -175,7 +175,9 @@ def member_follows(s: Scan, i: i64) -> bool:
     if ch.is_quote(c):
         return not _leads_into_quotation(s.last) or shapes.may_be_quoted_key(a, i)
     value = shapes.after_bare_key(a, i)
-    return value != NOT_FOUND and (s.bare_keys or shapes.is_clear_value(a, value))
+    if value == NOT_FOUND:
+        return False
+    return shapes.is_clear_value(a, value) or a.at(a.find_any(value, ',}"\n')) != s.quote
 
 
 def _role_as_text(s: Scan, i: i64) -> i64:
@@ -189,9 +191,9 @@ def _role_as_text(s: Scan, i: i64) -> i64:
     may_open = leads_in or ch.is_space(s.last)
     if not may_open and not odd.has_inner_quote and _looks_like_code(s, i, j):
         return _UNDECIDED
-    # A key after a comma or a line end: the string has run on past a missing quote.
-    after_separator = odd.recent().rstrip(" \t").endswith((",", "\n"))
-    if after_separator and not odd.open_brackets and shapes.after_quoted_key(a, i) != NOT_FOUND:
+    # A key after a comma, a line end or a closer: the string has run on past a missing quote.
+    after_separator = odd.recent().rstrip(" \t").endswith((",", "\n")) and not odd.open_brackets
+    if (after_separator or odd.has_unmatched_closer) and shapes.after_quoted_key(a, i) != NOT_FOUND:
         return _UNDECIDED
     if leads_in or (may_open and j == i + 1):
         return _OPENS_QUOTATION

@@ -168,7 +168,7 @@ def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
     elif word in FOREIGN_CONSTANTS:
         s.mend_at("constant", s.word_pos, i)
         s.add_scalar(FOREIGN_CONSTANTS[word])
-    elif LOOSE_NUMBER.fullmatch(word):
+    elif LOOSE_NUMBER.fullmatch(word) and (s.builder.depth or not s.settings.extract):
         if _LEADING_ZERO.match(word):
             raise s.error(AmbiguousError, "A number with a leading zero may be a code or octal", i)
         s.mend_at("number", s.word_pos, i)
