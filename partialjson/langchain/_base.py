@@ -1,0 +1,134 @@
+"""What our five parsers share: the options, and one way to run for `invoke` and for streams."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from typing import Any, Literal
+
+from langchain_core.exceptions import OutputParserException
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.output_parsers import BaseCumulativeTransformOutputParser
+from langchain_core.outputs import ChatGeneration, Generation
+from langchain_core.runnables import RunnableConfig
+from pydantic import model_validator
+
+from partialjson._options import Options
+from partialjson.core.options import MAX_CHARS, MAX_DEPTH, Settings
+from partialjson.core.values import MISSING, plain_copy
+from partialjson.langchain._outputs import UNSETTLED
+from partialjson.langchain._pump import AsRootPatch, Pump, adrive, drive
+from partialjson.langchain._run import Run
+from partialjson.langchain._series import Series
+from partialjson.langchain._tape import whole
+
+OPTION_NAMES = tuple(Options.__annotations__)
+
+
+class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
+    """Holds no state of a run, so one parser serves any number at once."""
+
+    diff: bool | Literal["append"] = False  # type: ignore[assignment]
+    """Stream RFC 6902 patches. With "append", a growing string sends only its new text."""
+    extract: bool = True
+    repair: bool = True
+    allow_truncated: bool = False
+    choose: Literal["first", "last"] | None = None
+    parse_float: Callable[[str], Any] | None = None
+    max_depth: int = MAX_DEPTH
+    max_chars: int = MAX_CHARS
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_options(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if "schema" in fields:  # LangChain would ignore it, and nothing would be validated
+            raise TypeError("a schema goes in PydanticOutputParser(pydantic_object=...)")
+        Settings({name: fields[name] for name in OPTION_NAMES if name in fields})
+        return fields
+
+    def _options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in OPTION_NAMES}
+
+    def _final_pump(self) -> Pump:
+        raise NotImplementedError
+
+    def _snapshot_pump(self) -> Pump:
+        raise NotImplementedError
+
+    def _patch_pump(self, append: bool) -> Pump:
+        raise NotImplementedError
+
+    def stream_pump(self) -> Pump:
+        """The state of one new stream."""
+        if type(self).parse_result is not StreamingParser.parse_result:
+            return AsRootPatch(_Reparsing(self)) if self.diff else _Reparsing(self)
+        return self._patch_pump(self.diff == "append") if self.diff else self._snapshot_pump()
+
+    def parse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
+        """The final value. With `partial`, a snapshot of an unfinished reply, or None."""
+        reply = _reply(result[0])
+        if not partial:
+            return list(drive(self._final_pump(), [reply]))[-1]
+        try:
+            snapshots = list(self._snapshot_pump().push(reply))
+        except OutputParserException:
+            return None
+        return plain_copy(snapshots[-1]) if snapshots else None
+
+    def _transform(self, input: Iterator[str | BaseMessage]) -> Iterator[Any]:
+        return drive(self.stream_pump(), input)
+
+    def _atransform(self, input: AsyncIterator[str | BaseMessage]) -> AsyncIterator[Any]:
+        return adrive(self.stream_pump(), input)
+
+    def transform(
+        self,
+        input: Iterator[str | BaseMessage],
+        config: RunnableConfig | None = None,
+        **kwargs: Any,
+    ) -> Iterator[Any]:
+        run = Run(self.get_name(), "parser", config)
+        return run.stream(input, lambda chunks, _: self._transform(chunks))
+
+    def atransform(
+        self,
+        input: AsyncIterator[str | BaseMessage],
+        config: RunnableConfig | None = None,
+        **kwargs: Any,
+    ) -> AsyncIterator[Any]:
+        run = Run(self.get_name(), "parser", config)
+        return run.astream(input, lambda chunks, _: self._atransform(chunks))
+
+
+class _Reparsing:
+    """Streams by `parse_result` on the reply so far, as a subclass that overrides it expects."""
+
+    def __init__(self, parser: StreamingParser) -> None:
+        self._parser = parser
+        self._chunks: list[Any] = []
+        self._series = Series()
+        self._last: Any = MISSING
+
+    def push(self, item: Any) -> Iterable[Any]:
+        self._chunks = [whole([*self._chunks, item])]
+        value = self._parse(partial=True)
+        if value is None or value == self._last:
+            return []
+        self._last = value
+        return self._series.add(value, UNSETTLED)
+
+    def finish(self) -> Iterable[Any]:
+        return self._series.end(self._parse(partial=False))
+
+    def _parse(self, partial: bool) -> Any:
+        reply = whole(self._chunks) or ""
+        is_message = isinstance(reply, BaseMessage)
+        generation = ChatGeneration(message=reply) if is_message else Generation(text=reply)
+        return self._parser.parse_result([generation], partial=partial)
+
+
+def _reply(generation: Generation) -> str | BaseMessage:
+    if isinstance(generation, ChatGeneration):
+        return generation.message
+    if generation.generation_info:  # it holds the finish reason
+        return AIMessage(content=generation.text, response_metadata=generation.generation_info)
+    return generation.text

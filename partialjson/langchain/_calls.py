@@ -1,0 +1,141 @@
+"""The final value of a parser that reads a reply's tool calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.exceptions import OutputParserException
+from langchain_core.messages import BaseMessage
+
+from partialjson import _views
+from partialjson.core.errors import TruncatedError
+from partialjson.core.values import Path
+from partialjson.langchain._errors import translate
+from partialjson.langchain._outputs import as_snapshot
+from partialjson.langchain._pump import ViewPump
+from partialjson.langchain._schemas import Schema, to_json_text
+from partialjson.langchain._tape import whole
+from partialjson.providers.finish import normal_reason
+from partialjson.views.tool_calls import ToolCall, ToolCalls
+from partialjson.views.view import View
+
+_REASON_KEYS = ("normalized_finish_reason", "finish_reason", "stop_reason")
+
+
+@dataclass
+class Layout:
+    """Which calls a parser gives, and in what shape."""
+
+    first_only: bool
+    return_id: bool = False
+    bare: bool = False  # only the arguments
+    name: str | None = None
+    schemas: dict[str, Schema] | None = None
+
+    def wants(self, call: ToolCall) -> bool:
+        return self.name is None or call.name == self.name
+
+    def first(self, items: list[Any]) -> list[Any]:
+        return items[:1] if self.first_only else items
+
+    def item(self, call: ToolCall, args: Any) -> Any:
+        if self.bare:
+            return args
+        if self.return_id:
+            return {"args": args, "id": call.id, "type": call.name}
+        return {"args": args, "type": call.name}
+
+    def root(self, items: list[Any]) -> Any:
+        return items if not self.first_only else items[0] if items else None
+
+    def item_path(self, place: int) -> Path:
+        return () if self.first_only else (place,)
+
+    def args_path(self, place: int) -> Path:
+        return self.item_path(place) + (() if self.bare else ("args",))
+
+    def schema(self, name: str) -> Schema | None:
+        if self.schemas is None:
+            return None
+        if name not in self.schemas:
+            known = ", ".join(self.schemas) or "<no_tools>"
+            raise OutputParserException(f"Unknown tool type: {name!r}. Available tools: {known}")
+        return self.schemas[name]
+
+
+class FinalCalls(ViewPump):
+    """Gives nothing but the final value."""
+
+    def __init__(self, options: dict[str, Any], layout: Layout) -> None:
+        super().__init__(ToolCalls(options, self._view_for, self._note_failure))
+        self.options = options
+        self.layout = layout
+        self._failed: list[tuple[ToolCall, Exception]] = []
+
+    def push(self, item: Any) -> Iterable[Any]:
+        if not isinstance(item, BaseMessage):
+            raise OutputParserException("A tool parser reads a chat model's messages, not text")
+        return super().push(item)
+
+    def take(self) -> list[Any]:
+        self.view.out.clear()
+        return []
+
+    def take_before_error(self) -> list[Any]:
+        return []
+
+    def take_last(self) -> list[Any]:
+        value, cut_at = self.final()
+        return [value if cut_at is None else as_snapshot(value, self, cut_at)]
+
+    def explain(self, error: Exception) -> Exception:
+        return translate(error, self.chunks, _arguments_text(whole(self.chunks)))
+
+    def new_view(self, options: dict[str, Any], schema: Schema | None) -> View:
+        return _views.final_value(options)
+
+    def final(self) -> tuple[Any, Path | None]:
+        """The value, and the path of the call in it that `allow_truncated` let through, if any."""
+        layout = self.layout
+        errors = {call.index: error for call, error in self._failed}
+        calls = [*self.view.result(), *(call for call, _ in self._failed)]
+        calls.sort(key=lambda call: call.index)
+        picked = layout.first([call for call in calls if layout.wants(call)])
+        for call in picked:
+            if call.index in errors:
+                raise errors[call.index]
+        has_all = layout.first_only and picked and picked[0] is not calls[-1]
+        if not (has_all or self.options["allow_truncated"]) and _was_cut_off(self.chunks):
+            raise TruncatedError("The reply was cut off, so a tool call may be missing or partial")
+        items = [layout.item(call, self._finish_args(call)) for call in picked]
+        cut = [layout.item_path(place) for place, call in enumerate(picked) if not call.done]
+        return layout.root(items), (cut[0] if cut else None)
+
+    def _finish_args(self, call: ToolCall) -> Any:
+        schema = self.layout.schema(call.name)
+        return call.args if schema is None else schema.finish(call.args)
+
+    def _view_for(self, name: str) -> View:
+        schema = self.layout.schema(name)
+        return self.new_view(schema.options(self.options) if schema else self.options, schema)
+
+    def _note_failure(self, call: ToolCall, error: Exception) -> None:
+        self._failed.append((call, error))
+
+
+def _was_cut_off(messages: list[BaseMessage]) -> bool:
+    reasons = (message.response_metadata.get(key) for message in messages for key in _REASON_KEYS)
+    return any(isinstance(reason, str) and normal_reason(reason) == "length" for reason in reasons)
+
+
+def _arguments_text(message: Any) -> str:
+    """Each call's arguments on a line, as the model wrote them where the message has kept that."""
+    calls = getattr(message, "tool_call_chunks", None) or [
+        *getattr(message, "tool_calls", ()),
+        *getattr(message, "invalid_tool_calls", ()),
+    ]
+    args = [call["args"] or "" for call in calls]
+    lines = [text if isinstance(text, str) else to_json_text(text) for text in args]
+    return "\n".join(lines) or str(getattr(message, "text", ""))

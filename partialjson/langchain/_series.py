@@ -1,0 +1,34 @@
+"""The snapshots of one run, from the first to the final value."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from partialjson.core.builder import Builder
+from partialjson.core.values import MISSING, Path, same_value, unshare
+from partialjson.langchain._outputs import OpenPath, Snapshot, as_snapshot, unmarked
+
+
+def open_path(builder: Builder) -> Path | None:
+    """The path of the innermost unfinished value, or None if the document is whole."""
+    return None if builder.is_whole() else builder.path(builder.in_string)
+
+
+class Series:
+    def __init__(self) -> None:
+        self._run = object()
+        self._last: Any = MISSING
+
+    def add(self, value: Any, open_at: OpenPath, document: object = None) -> list[Any]:
+        self._last = as_snapshot(value, self._run, open_at, document)
+        return [self._last]
+
+    def end(self, value: Any, open_at: OpenPath = None) -> list[Any]:
+        """The final value, unless the last snapshot equals it, and so becomes it."""
+        last = self._last
+        if not same_value(unmarked(last), value):
+            return self.add(value, open_at, last.document if isinstance(last, Snapshot) else None)
+        if isinstance(last, Snapshot):
+            unshare(last)
+            last.open_path = open_at
+        return []

@@ -1,0 +1,84 @@
+"""The base of our steps: Runnables that turn one stream into another."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from langchain_core.runnables import Runnable, RunnableConfig
+
+from partialjson.langchain._outputs import Outputs
+from partialjson.langchain._pump import Pump, adrive, drive
+from partialjson.langchain._run import Run
+from partialjson.langchain._tape import whole
+
+
+class Step(Runnable[Any, Any]):
+    """`invoke` is the stream of one input, with its outputs gathered."""
+
+    run_type: str | None = None
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"<step {self.name}>"
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        def run(input: Any, config: RunnableConfig) -> Any:
+            return self._gather(list(self._transform(_items(input), config)))
+
+        return self._call_with_config(run, input, config, run_type=self.run_type)
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        async def run(input: Any, config: RunnableConfig) -> Any:
+            return self._gather([item async for item in self._atransform(_aitems(input), config)])
+
+        return await self._acall_with_config(run, input, config, run_type=self.run_type)
+
+    def stream(
+        self, input: Any, config: RunnableConfig | None = None, **kwargs: Any
+    ) -> Iterator[Any]:
+        return self.transform(_items(input), config)
+
+    def astream(
+        self, input: Any, config: RunnableConfig | None = None, **kwargs: Any
+    ) -> AsyncIterator[Any]:
+        return self.atransform(_aitems(input), config)
+
+    def transform(
+        self, input: Iterator[Any], config: RunnableConfig | None = None, **kwargs: Any
+    ) -> Iterator[Any]:
+        return self._run(config).stream(input, self._transform)
+
+    def atransform(
+        self, input: AsyncIterator[Any], config: RunnableConfig | None = None, **kwargs: Any
+    ) -> AsyncIterator[Any]:
+        return self._run(config).astream(input, self._atransform)
+
+    def _run(self, config: RunnableConfig | None) -> Run:
+        return Run(self.get_name(), self.run_type, config, self._sum_inputs, self._gather)
+
+    def _sum_inputs(self, inputs: list[Any]) -> Any:
+        return whole(inputs)
+
+    def _gather(self, outputs: list[Any]) -> Any:
+        return Outputs(outputs)
+
+    def _pump(self) -> Pump:
+        raise NotImplementedError
+
+    def _transform(self, inputs: Iterator[Any], config: RunnableConfig) -> Iterator[Any]:
+        return drive(self._pump(), inputs)
+
+    def _atransform(self, inputs: AsyncIterator[Any], config: RunnableConfig) -> AsyncIterator[Any]:
+        return adrive(self._pump(), inputs)
+
+
+def _items(input: Any) -> Iterator[Any]:
+    return iter(input if isinstance(input, Outputs) else [input])
+
+
+async def _aitems(input: Any) -> AsyncIterator[Any]:
+    for item in _items(input):
+        yield item
