@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 from partialjson import _views
 from partialjson._drivers import AsyncRun, Run
 from partialjson.core.options import Settings
+from partialjson.core.paths import exact_path
 from partialjson.core.repair.record import Repair
 from partialjson.core.values import Path
 from partialjson.views.events import Event
+from partialjson.views.final_answer import FinalAnswer
+from partialjson.views.tool_calls import ToolCall, ToolCalls
 from partialjson.views.view import View
 
 if TYPE_CHECKING:
@@ -57,6 +60,15 @@ class _BaseStream(Generic[R]):
         self._shows_snapshots = True
         return run
 
+    def _tool_call_run(self, text: str | Path | None) -> R:
+        options = self._options
+        if text is not None:
+            path = exact_path(text)
+            return self._start(ToolCalls(options, lambda name: _views.text(options, path)))
+        if options.get("schema") is not None:
+            return self._start(ToolCalls(options, lambda name: _views.snapshots(options)))
+        return self._start(ToolCalls(options))
+
     def _any_run(self) -> R:
         return self._run or self._start(_views.final_value(self._options))
 
@@ -65,7 +77,7 @@ class Stream(_BaseStream[Run], Generic[T]):
     """Iterate it for snapshots, or call a view. Leaving a loop early closes the source."""
 
     def __init__(self, source: Iterable[Any], options: dict[str, Any]) -> None:
-        super().__init__([source] if isinstance(source, (str, bytes)) else source, options, Run)
+        super().__init__([source] if _is_one_item(source) else source, options, Run)
         self._stepping: Generator[Any, None, None] | None = None
 
     def __iter__(self) -> Generator[Any, None, None]:
@@ -104,6 +116,19 @@ class Stream(_BaseStream[Run], Generic[T]):
     def documents(self) -> Generator[T, None, None]:
         """Every top-level value, each as it closes."""
         return self._start(_views.documents(self._options)).outputs()
+
+    def tool_calls(self, *, text: str | Path | None = None) -> Generator[ToolCall, None, None]:
+        """Each tool call, once for each change, and once more when it is `done`.
+
+        With `text`, the path of a string argument, `args` is that string's new text until then.
+        """
+        return self._tool_call_run(text).outputs()
+
+    def final_answer(
+        self, prefix: str = "Final Answer:", *, stream_prefix: bool = False
+    ) -> Generator[str, None, None]:
+        """Only an agent's answer, as it arrives. `stream_prefix` adds the prefix or the JSON."""
+        return self._start(FinalAnswer(self._options, prefix, stream_prefix)).outputs()
 
     def collect(self) -> T:
         """Read the rest of the source, and return the final value."""
@@ -168,6 +193,16 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
         """See `Stream.documents`."""
         return self._start(_views.documents(self._options)).outputs()
 
+    def tool_calls(self, *, text: str | Path | None = None) -> AsyncGenerator[ToolCall, None]:
+        """See `Stream.tool_calls`."""
+        return self._tool_call_run(text).outputs()
+
+    def final_answer(
+        self, prefix: str = "Final Answer:", *, stream_prefix: bool = False
+    ) -> AsyncGenerator[str, None]:
+        """See `Stream.final_answer`."""
+        return self._start(FinalAnswer(self._options, prefix, stream_prefix)).outputs()
+
     async def collect(self) -> T:
         """See `Stream.collect`."""
         run = self._any_run()
@@ -185,6 +220,11 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
 
     async def __aexit__(self, *error: object) -> None:
         await self.aclose()
+
+
+def _is_one_item(source: object) -> bool:
+    """Text, a dict and an SDK's whole response can all be iterated, but not for chunks."""
+    return isinstance(source, (str, bytes, bytearray, dict)) or hasattr(source, "model_dump")
 
 
 @overload

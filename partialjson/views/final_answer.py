@@ -1,0 +1,262 @@
+"""Only an agent's final answer, as it arrives."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from typing import TYPE_CHECKING, Any, Final, final
+
+from partialjson.core import chars as ch
+from partialjson.core.ending import CUT_OFF
+from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
+from partialjson.core.options import Settings
+from partialjson.core.repair.record import Repair
+from partialjson.core.source import Source
+from partialjson.views.answer_action import Action
+from partialjson.views.answer_prefix import Lead, Prefix, skeleton
+from partialjson.views.errors import NoFinalAnswerError
+from partialjson.views.view import SEVERAL_MESSAGES, View
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+# What is being read.
+_PROSE: Final = 0
+_AFTER_BRACE: Final = 1
+_ACTION: Final = 2
+_PHASE_START: Final = 3
+_ANSWER: Final = 4
+
+_PIECE: Final = 1024
+_TAG: Final = r"(?i)<(/?)(?:think|thinking|reasoning)>"
+_TOOL_INPUT: Final = "Action Input:"
+# A model that is told to write thoughts and actions puts them in the final_answer phase too.
+_AGENT_OPENINGS: Final = ("Thought:", "Action:", '{"action', '```{"action', '```json{"action')
+_ONLY_REASONING: Final = "A closing tag shows that the answer already given was only reasoning"
+
+
+@final
+class FinalAnswer(View):
+    """The answer follows `prefix`, or is a JSON action's input, or is a final_answer phase."""
+
+    def __init__(
+        self, options: dict[str, Any], prefix: str = "Final Answer:", stream_prefix: bool = False
+    ) -> None:
+        super().__init__()
+        self._settings = Settings({**options, "extract": False})
+        self._prefix = Prefix(prefix)
+        self._stream_prefix = stream_prefix
+        self._source = Source()
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")()
+        self._given: list[str] = []
+        self._repairs: list[Repair] = []
+        self._answered = False
+        self._state: i64 = _PROSE
+        self._recent = ""  # the last of the prose, or text that is held until it shows what it is
+        self._thinking = False
+        self._in_tool_input = False
+        self._action: Action | None = None
+        self._lead: Lead | None = None
+
+    def feed(self, chunk: object) -> None:
+        text = chunk if isinstance(chunk, str) else self._decode(chunk, False)
+        source = self._source
+        source.size += len(text)
+        source.chunks.append(text)
+        if len(source.chunks) > _PIECE:
+            source.compact()
+        if source.size > self._settings.max_chars:
+            message = f"The input is longer than max_chars={self._settings.max_chars}"
+            raise self._error(LimitError, message)
+        self._read(text)
+
+    def begin_phase(self, phase: str) -> bool:
+        if phase == "final_answer" and not self._answered:
+            self._start_over(_PHASE_START)
+        return phase != "commentary"
+
+    def switch_message(self, resumed: bool) -> None:
+        if resumed or self._answered or self._given:
+            raise self._error(AmbiguousError, SEVERAL_MESSAGES)
+        self._start_over(_PROSE)
+
+    def close(self, finish_reason: str | None) -> None:
+        if finish_reason == "refusal":
+            raise self.refusal(self._source.between(0, self._source.size)[-200:])
+        cut_off = finish_reason in CUT_OFF
+        self._decode(b"", not cut_off)
+        if self._state == _PHASE_START and self._recent:
+            self._begin_answer(self._recent)
+        if self._state == _ANSWER:
+            self._end_answer(cut_off)
+        elif self._action is not None and self._action.is_final:
+            try:
+                self._action.close(finish_reason)
+            finally:
+                self._show_action(self._action)
+            self._end_action(self._action)
+        if not self._answered:
+            kind = TruncatedError if cut_off else NoFinalAnswerError
+            raise self._error(kind, "The reply ends with no final answer")
+
+    def result(self) -> Any:
+        return "".join(self._given)
+
+    def repairs(self) -> list[Repair]:
+        return self._repairs.copy()
+
+    def _read(self, text: str) -> None:
+        i: i64 = 0
+        while i < len(text):
+            if self._state == _ANSWER:
+                self._read_answer(text[i:] if i else text)
+                return
+            if self._state == _PROSE:
+                i = self._read_prose(text, i)
+            elif self._state == _AFTER_BRACE:
+                i = self._read_after_brace(text, i)
+            elif self._state == _ACTION:
+                i = self._read_action(text, i)
+            else:
+                self._read_phase_start(text[i:])
+                return
+
+    def _read_prose(self, text: str, i: i64) -> i64:
+        """Read up to the next character that can end a prefix or a tag, or open an action."""
+        start = i
+        last: i64 = ord(self._prefix.last)
+        c: i64 = 0
+        while i < len(text):
+            c = ord(text[i])
+            i += 1
+            if c == last or c == ch.COLON or c == ch.GREATER or c == ch.OPEN_BRACE:
+                break
+            if c == ch.NEWLINE:
+                self._in_tool_input = False
+        recent = self._recent + text[start:i]
+        reach = self._prefix.reach
+        self._recent = recent = recent[-2 * reach :] if len(recent) > 3 * reach else recent
+        if c == ch.GREATER:
+            self._note_tag(recent[recent.rfind("<") :])
+        if self._thinking:
+            return i
+        written = self._prefix.ending(recent) if c == last else ""
+        if written and not (self._answered or self._in_tool_input):
+            self._lead = None if self._stream_prefix else Lead(written)
+            self._begin_answer(written if self._stream_prefix else "")
+        elif c == ch.COLON and recent.endswith(_TOOL_INPUT):
+            self._in_tool_input = True
+        elif c == ch.OPEN_BRACE:
+            self._state = _AFTER_BRACE
+            self._recent = "{"
+        return i
+
+    def _note_tag(self, text: str) -> None:
+        tag = re.fullmatch(_TAG, text)
+        if tag is not None:
+            if tag[1] and self._answered and not self._thinking:
+                raise self._error(AmbiguousError, _ONLY_REASONING)
+            self._thinking = not tag[1]
+
+    def _read_after_brace(self, text: str, i: i64) -> i64:
+        c = text[i]
+        if c.isspace() and len(self._recent) < _PIECE:
+            self._recent += c
+            return i + 1
+        self._state = _PROSE
+        if c in "\"'“a":
+            self._state = _ACTION
+            self._action = Action(self._settings, self._stream_prefix)
+            self._action.read(self._recent)
+            self._recent = ""
+        return i
+
+    def _read_action(self, text: str, i: i64) -> i64:
+        action = self._action
+        assert action is not None
+        stop: i64 = text.find("}", i, i + _PIECE) + 1
+        if stop == 0:
+            stop = min(i + _PIECE, len(text))
+        try:
+            after = action.read(text[i:stop])
+        finally:
+            self._show_action(action)
+        if action.is_over():
+            self._end_action(action)
+            self._read(after[: max(len(after) - (stop - i), 0)])
+            return max(stop - len(after), i)
+        return stop
+
+    def _show_action(self, action: Action) -> None:
+        if action.is_final and not self._answered:
+            self._give("".join(action.out))
+            action.out.clear()
+
+    def _end_action(self, action: Action) -> None:
+        self._action = None
+        self._state = _PROSE
+        if not action.is_final:
+            return
+        action.check()
+        if not self._answered:
+            self._answered = True
+            self._repairs = action.repairs()
+        elif "".join(action.out) != self.result():
+            raise self._error(AmbiguousError, "The reply holds several final answers")
+
+    def _read_phase_start(self, text: str) -> None:
+        self._recent = held = self._recent + text
+        head = skeleton(held[:_PIECE])
+        openings = [self._prefix.skeleton, *_AGENT_OPENINGS]
+        if any([head.startswith(opening) for opening in openings]):
+            self._start_over(_PROSE)
+            self._read(held)
+        elif len(held) >= _PIECE or not any([opening.startswith(head) for opening in openings]):
+            self._begin_answer(held)
+
+    def _begin_answer(self, text: str) -> None:
+        self._state = _ANSWER
+        self._answered = True
+        self._give(text)
+
+    def _read_answer(self, text: str) -> None:
+        lead = self._lead
+        if lead is not None:
+            text = lead.trim(text)
+            if lead.is_over():
+                self._lead = None
+        self._give(text)
+
+    def _end_answer(self, cut_off: bool) -> None:
+        if self._lead is not None:
+            self._give(self._lead.rest())
+        tag = re.search(_TAG, self.result())
+        if tag is not None and tag[1] and tag.string[tag.start() - 1] != "`":
+            raise self._error(AmbiguousError, _ONLY_REASONING)
+        if cut_off and not self._settings.allow_truncated:
+            message = "The reply is cut off in its final answer (allow_truncated=True accepts that)"
+            raise self._error(TruncatedError, message)
+        if cut_off:
+            self._repairs.append(Repair("truncated", self._source.size, ()))
+
+    def _give(self, text: str) -> None:
+        if text:
+            self._given.append(text)
+            self.out.append(text)
+
+    def _start_over(self, state: i64) -> None:
+        self._state = state
+        self._recent = ""
+        self._thinking = self._in_tool_input = False
+        self._action = None
+
+    def _decode(self, chunk: object, last: bool) -> str:
+        if not isinstance(chunk, (bytes, bytearray, memoryview)):
+            raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
+        try:
+            return self._decoder.decode(bytes(chunk), last)
+        except UnicodeDecodeError:
+            raise self._error(ParseError, "The input is not valid UTF-8") from None
+
+    def _error(self, kind: type[ParseError], message: str) -> ParseError:
+        return self._source.error(kind, message, self._source.size, (), self.result() or None)
