@@ -4,6 +4,7 @@ from partialjson._loads import loads
 from partialjson._options import Options
 from partialjson._parser import Parser
 from partialjson._stream import AsyncStream, Stream, astream, stream
+from partialjson._views import partial_model
 from partialjson.core.errors import (
     AmbiguousError,
     LimitError,
@@ -36,5 +37,6 @@ __all__ = [
     "TruncatedError",
     "astream",
     "loads",
+    "partial_model",
     "stream",
 ]

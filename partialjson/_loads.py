@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
 
 from jiter import from_json
@@ -29,19 +31,30 @@ def loads(text: str | bytes, *, schema: Any = None, **options: Unpack[Options]) 
 def loads(text: Any, *, schema: Any = None, **options: Any) -> Any:
     """The JSON document in `text`, found and mended as the options allow."""
     settings = Settings(options)
-    if settings.parse_float is None and settings.max_depth >= _JITER_DEPTH:
-        if _is_bare(text, settings.max_chars):
-            try:
-                return _read_valid(text)
-            except ValueError:
-                pass
-        else:
-            settings.read_valid = _read_valid
     settings.list_repairs = False
+    is_bare = False
+    if settings.parse_float is None and settings.max_depth >= _JITER_DEPTH:
+        is_bare = _is_bare(text, settings.max_chars)
+        if not is_bare:
+            settings.read_valid = _read_valid
+    if schema is not None:
+        return _typed_load()(text, is_bare, schema, settings)
+    if is_bare:
+        try:
+            return _read_valid(text)
+        except ValueError:
+            pass
     reader = Reader(Ranking(Scan(settings), None))
     reader.feed(text)
     reader.close()
     return reader.shown().peek()
+
+
+@cache
+def _typed_load() -> Callable[[Any, bool, object, Settings], Any]:
+    from partialjson.typed.loading import load  # this loads pydantic
+
+    return load
 
 
 def _is_bare(text: object, max_chars: int) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from partialjson._options import Options
+    from partialjson.typed.views import Growing
 
 T = TypeVar("T")
 
@@ -49,20 +50,24 @@ class Parser(Generic[T]):
         self._on_event = on_event
         self._view = DocumentView(settings) if on_event is None else Events(settings)
         self._reader = self._view.reader
+        self._typed: Growing | None = None
+        if schema is not None:
+            self._view = self._typed = _under_schema(self._view, schema)
+        self._is_plain = on_event is None and schema is None
 
     def feed(self, chunk: str | bytes | bytearray | memoryview) -> bool:
         """Read the next chunk, and return whether the value changed."""
-        if self._on_event is None:
+        if self._is_plain:
             return self._reader.feed(chunk)
         try:
-            return self._reader.feed(chunk)
+            return self._reader.feed(chunk) and (self._typed is None or self._typed.take_change())
         finally:
             self._deliver()
 
     def close(self, finish_reason: str | None = None) -> T:
         """End the input and return the final value. `finish_reason` is the provider's, if known."""
         try:
-            self._reader.close(finish_reason)
+            self._view.close(finish_reason)
         finally:
             self._deliver()
         value: T = self._view.result()
@@ -70,8 +75,11 @@ class Parser(Generic[T]):
 
     @property
     def value(self) -> Any:
-        """A new snapshot of the value so far; `None` before any JSON."""
-        return self._reader.snapshot()
+        """A new snapshot of the value so far; `None` before any JSON.
+
+        Under a schema it is a partial, until `close` has validated it.
+        """
+        return self._reader.snapshot() if self._typed is None else self._typed.value()
 
     @property
     def repairs(self) -> list[Repair]:
@@ -93,3 +101,9 @@ class Parser(Generic[T]):
         except BaseException as error:
             self._reader.fail(error)  # the events after this one are lost
             raise
+
+
+def _under_schema(view: DocumentView, schema: object) -> Growing:
+    from partialjson.typed.views import Growing  # this loads pydantic
+
+    return Growing(view, schema)

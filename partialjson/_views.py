@@ -1,4 +1,7 @@
-"""Builds each view from a user's options. Streams, LangChain and the command start here."""
+"""Builds each view from a user's options. Streams, LangChain and the command start here.
+
+The typed layer loads pydantic, so it is imported only where there is a schema.
+"""
 
 from __future__ import annotations
 
@@ -15,28 +18,71 @@ from partialjson.views.view import DocumentView, View
 
 
 def final_value(options: dict[str, Any]) -> View:
-    return DocumentView(Settings(options))
+    return _validated(DocumentView(Settings(options)), options)
 
 
 def snapshots(options: dict[str, Any]) -> View:
-    return Snapshots(Settings(options))
+    if options.get("schema") is None:
+        return Snapshots(Settings(options))
+    from partialjson.typed.views import TypedSnapshots
+
+    return TypedSnapshots(Settings(options), options["schema"])
 
 
 def events(options: dict[str, Any]) -> View:
-    return Events(Settings(options))
+    return _validated(Events(Settings(options)), options)
 
 
 def items(options: dict[str, Any], path: object, schema: Any = None, drop: bool = False) -> View:
-    return Items(Settings(options), path, drop)
+    if drop and options.get("schema") is not None:
+        raise ValueError(
+            "drop=True keeps no document for the stream's schema to validate; "
+            "pass the items' schema to items() instead"
+        )
+    if schema is None:
+        return _validated(Items(Settings(options), path, drop), options)
+    from partialjson.typed.views import TypedItems
+
+    return _validated(TypedItems(Settings(options), path, schema, drop), options)
 
 
 def text(options: dict[str, Any], path: object) -> View:
-    return Text(Settings(options), path)
+    return _validated(Text(Settings(options), path), options)
 
 
 def patches(options: dict[str, Any], append: bool = False) -> View:
-    return Patches(Settings(options), append)
+    return _validated(Patches(Settings(options), append), options)
 
 
 def documents(options: dict[str, Any]) -> View:
-    return Documents(Settings(options))
+    if options.get("schema") is None:
+        return Documents(Settings(options))
+    from partialjson.typed.views import TypedDocuments
+
+    return TypedDocuments(Settings(options), options["schema"])
+
+
+def validate(schema: Any, value: object, options: dict[str, Any] | None = None) -> Any:
+    """Validate JSON that is already parsed, as a document or an item under `schema` would be."""
+    from partialjson.typed.judge import Judge
+
+    return Judge(schema, Settings(options or {})).judge(value).result()
+
+
+def partial_model(schema: Any) -> Any:
+    """The type of the snapshots under `schema`.
+
+    For a model or dataclass, it is a frozen pydantic model with the same fields, each `None` until
+    it arrives. For `list[Model]` it is a list of those, and so on.
+    """
+    from partialjson.typed.models import partial_type
+
+    return partial_type(schema)
+
+
+def _validated(view: DocumentView, options: dict[str, Any]) -> View:
+    if options.get("schema") is None:
+        return view
+    from partialjson.typed.views import Validated
+
+    return Validated(view, options["schema"])

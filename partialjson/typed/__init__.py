@@ -1,0 +1,1 @@
+"""Values under a schema: partials while the document grows, and pydantic's verdict at its end."""

@@ -1,0 +1,124 @@
+"""Reading pydantic's core schemas, which say exactly how each type is validated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
+
+CoreSchema = dict[str, Any]
+
+ANY_SCHEMA: CoreSchema = {"type": "any"}
+COLLECTIONS: dict[str, type] = {
+    **dict.fromkeys(["list", "deque", "generator"], list),
+    "tuple": tuple,
+    "set": set,
+    "frozenset": frozenset,
+}
+MAPPINGS = frozenset(["dict", "ordered-dict", "counter", "frozendict"])
+# Schemas that add nothing to the one under this key, as far as JSON and partials go.
+PASS_TO = {
+    "definitions": "schema",
+    "custom-error": "schema",
+    "default": "schema",
+    "json-or-python": "json_schema",
+    "lax-or-strict": "lax_schema",
+}
+AROUND = frozenset(["function-before", "function-after", "function-wrap"])
+
+# Where pydantic keeps its wrappers for the user's functions.
+_RELAYS = ("_decorators_v1", "_known_annotated_metadata", "pipeline")
+_NOT_VALIDATION = ("metadata", "serialization", "json_schema_input_schema", "python_schema")
+
+
+def walk(schema: CoreSchema) -> Iterator[CoreSchema]:
+    """Every schema inside `schema`, itself included."""
+    waiting: list[Any] = [schema]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, (list, tuple)):
+            waiting.extend(part)
+        elif isinstance(part, dict) and isinstance(part.get("type"), str):
+            yield part
+            waiting.extend(part[key] for key in part if key not in (*_NOT_VALIDATION, "default"))
+        elif isinstance(part, dict):
+            waiting.extend(part.values())
+
+
+def runs_user_code(schema: CoreSchema) -> bool:
+    """Whether validating by this one schema calls anything that could tell once from twice."""
+    if schema["type"].startswith("function-"):
+        return not is_built_in(schema)
+    return (
+        bool(schema.get("post_init") or schema.get("custom_init"))
+        or callable(schema.get("discriminator"))
+        or schema.get("default_factory", list) not in (list, dict, set, tuple)
+    )
+
+
+def is_built_in(schema: CoreSchema) -> bool:
+    """Whether a function schema is pydantic's way to make a type, such as a URL or a secret."""
+    function = _function(schema)
+    if isinstance(function, attrgetter):  # use_enum_values
+        return True
+    owners = function.__mro__ if isinstance(function, type) else [function]
+    modules = [getattr(owner, "__module__", None) or "" for owner in owners]
+    return any(
+        name.startswith(("pydantic.", "pydantic_extra_types.")) and not name.endswith(_RELAYS)
+        for name in modules
+    )
+
+
+def is_left_to_the_end(schema: CoreSchema) -> bool:
+    """Whether partials do without this schema's function, and show what is inside it."""
+    # The module named here checks constraints, and turns lists and dicts into their like.
+    return schema["type"] in AROUND and (
+        not is_built_in(schema)
+        or getattr(_function(schema), "__module__", "") == "pydantic._internal._validators"
+    )
+
+
+def sees_input_first(schema: CoreSchema) -> bool:
+    return schema["type"] in ("function-before", "function-wrap") and not is_built_in(schema)
+
+
+def members_of(schema: CoreSchema) -> tuple[CoreSchema, dict[str, CoreSchema]]:
+    """The schema that holds a model's, dataclass's or TypedDict's fields, and those by name."""
+    while schema["type"] not in ("model-fields", "dataclass-args", "typed-dict"):
+        schema = schema["schema"]
+    fields = schema["fields"]
+    if isinstance(fields, list):
+        fields = {
+            field["name"]: field
+            for field in fields
+            if field.get("init", True) and not field.get("init_only") and field["name"][0] != "_"
+        }
+    return schema, fields
+
+
+def is_required(field: CoreSchema, holder: CoreSchema) -> bool:
+    has_default = field["schema"]["type"] == "default"
+    return not has_default and bool(field.get("required", holder.get("total", True)))
+
+
+def extra_behavior(holder: CoreSchema, config: CoreSchema) -> str:
+    return str(holder.get("extra_behavior") or config.get("extra_fields_behavior") or "ignore")
+
+
+def choices_of(schema: CoreSchema) -> list[CoreSchema]:
+    choices = schema["choices"]
+    if isinstance(choices, dict):
+        return list(choices.values())
+    return [choice[0] if isinstance(choice, tuple) else choice for choice in choices]
+
+
+def alias_paths(alias: Any) -> list[tuple[Any, ...]]:
+    """An alias is a key, a path, or a list of paths."""
+    if isinstance(alias, str):
+        return [(alias,)]
+    return [tuple(path) for path in alias] if isinstance(alias[0], list) else [tuple(alias)]
+
+
+def _function(schema: CoreSchema) -> Any:
+    function = schema["function"]["function"]
+    return getattr(function, "func", function)  # a functools.partial

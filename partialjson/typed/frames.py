@@ -1,0 +1,307 @@
+"""The containers of a partial that are still open."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, final
+
+from partialjson.core.frozen import FrozenDict, FrozenList
+from partialjson.core.options import Settings
+from partialjson.core.values import MISSING, frozen_copy
+from partialjson.typed import node as kinds
+from partialjson.typed.fit import PLAIN, Fitter, survey, validate_plain
+from partialjson.typed.node import ANYTHING, LEFT_OUT, Field, Node
+from partialjson.typed.shape import Shape
+from partialjson.typed.shared import SharedDict, SharedList, SharedSet
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+def convert(node: Node, value: object, settings: Settings) -> object:
+    """The partial of a whole value, or `MISSING` if it is not of the right type."""
+    while node.kind == kinds.WRAPPER and node.shape is None and node.inner is not None:
+        if value is None and node.nullable:
+            return None
+        node = node.inner
+    if type(value) is node.as_is:
+        return value
+    if node.kind == kinds.ANY:
+        return frozen_copy(value) if isinstance(value, (dict, list)) else value
+    if node.kind == kinds.IGNORED:
+        return MISSING
+    validator = node.validator.built
+    try:
+        if survey(value) == PLAIN:
+            return validate_plain(validator, value)
+        return Fitter(settings).validate(validator, node, value)
+    except Exception:  # whatever is wrong is raised at the end, as it is under every other view
+        return MISSING
+
+
+class Frame:
+    """As it stands, this holds one value: the root, or an object whose tag has not come yet."""
+
+    def __init__(self, node: Node, settings: Settings) -> None:
+        self.node = node
+        self.settings = settings
+        self.roots: list[Shape] | None = None  # the RootModels around it, outermost first
+        self.declared: Node | None = None  # its node before a tag was read, if it has a tag
+        self.replaced = False  # a value that was shown has been replaced
+        self._value: object = MISSING
+
+    def enter(self, key: Any) -> Node | None:
+        """The member at `key` starts. Gives its node, or `None` if it has to be whole first."""
+        return None
+
+    def put(self, value: object) -> None:
+        """The member that was entered has grown to be `value`."""
+        self._value = value
+
+    def take(self, key: Any, value: object) -> bool:
+        """A member has come whole, as JSON. Returns whether it shows."""
+        return False
+
+    def forget(self, key: Any) -> None:
+        """The member at `key` is about to be given again."""
+
+    def show(self, child: object) -> object:
+        """A new partial of this, with `child` as the open member unless that is `MISSING`."""
+        return self._value if child is MISSING else child
+
+    def finish(self) -> object:
+        """The read-only partial that all later snapshots share."""
+        return self._value
+
+
+@final
+class RootFrame(Frame):
+    def enter(self, key: Any) -> Node | None:
+        return self.node
+
+    def take(self, key: Any, value: object) -> bool:
+        self._value = convert(self.node, value, self.settings)
+        return self._value is not MISSING
+
+
+@final
+class ArrayFrame(Frame):
+    """It stops at an item that does not show, so that every index is right."""
+
+    def __init__(self, node: Node, settings: Settings) -> None:
+        super().__init__(node, settings)
+        self._items: list[object] = []
+
+    def enter(self, key: Any) -> Node | None:
+        index: i64 = key
+        return self.node.item(index) if index == len(self._items) else None
+
+    def put(self, value: object) -> None:
+        self._items.append(value)
+
+    def take(self, key: Any, value: object) -> bool:
+        item = convert(self.enter(key) or LEFT_OUT, value, self.settings)
+        if item is not MISSING:
+            self._items.append(item)
+        return item is not MISSING
+
+    def show(self, child: object) -> object:
+        items = self._items.copy()
+        if child is not MISSING:
+            items.append(child)
+        return tuple(items) if self.node.collection is tuple else items
+
+    def finish(self) -> object:
+        if self.node.collection is tuple:
+            return tuple(self._items)
+        return FrozenList(self._items) if self.node is ANYTHING else SharedList(self._items)
+
+
+@final
+class SetFrame(Frame):
+    """An item that grew would be another item, so each comes whole."""
+
+    def __init__(self, node: Node, settings: Settings) -> None:
+        super().__init__(node, settings)
+        self._items: set[object] = set()
+
+    def take(self, key: Any, value: object) -> bool:
+        item = convert(self.node.inner or ANYTHING, value, self.settings)
+        size = len(self._items)
+        try:
+            if item is not MISSING:
+                self._items.add(item)
+        except TypeError:  # it has no hash
+            return False
+        return len(self._items) > size
+
+    def show(self, child: object) -> object:
+        return set(self._items) if self.node.collection is set else frozenset(self._items)
+
+    def finish(self) -> object:
+        return SharedSet(self._items) if self.node.collection is set else frozenset(self._items)
+
+
+@final
+class MappingFrame(Frame):
+    def __init__(self, node: Node, settings: Settings) -> None:
+        super().__init__(node, settings)
+        self._members: dict[Any, object] = {}
+        self._key: object = MISSING
+
+    def enter(self, key: Any) -> Node | None:
+        keys = self.node.keys
+        if keys is not None:
+            only_key: Any = convert(keys, {key: None}, self.settings)
+            if only_key is MISSING or not only_key:
+                return None
+            key = next(iter(only_key))
+            self.replaced = self.replaced or key in self._members  # as "1" and "01" are one int
+        self._key = key
+        return self.node.inner
+
+    def put(self, value: object) -> None:
+        self._members[self._key] = value
+
+    def take(self, key: Any, value: object) -> bool:
+        member = convert(self.enter(key) or LEFT_OUT, value, self.settings)
+        if member is not MISSING:
+            self.put(member)
+        return member is not MISSING
+
+    def forget(self, key: Any) -> None:
+        if self.enter(key) is not None:
+            self._members.pop(self._key, None)
+
+    def show(self, child: object) -> object:
+        copy = self._members.copy()
+        if child is not MISSING:
+            copy[self._key] = child
+        return copy
+
+    def finish(self) -> object:
+        return FrozenDict(self._members) if self.node is ANYTHING else SharedDict(self._members)
+
+
+@final
+class FieldsFrame(Frame):
+    """A model or dataclass; or, with no shape, a TypedDict."""
+
+    def __init__(self, node: Node, settings: Settings) -> None:
+        super().__init__(node, settings)
+        shape = node.shape
+        self._values: dict[str, Any] = {} if shape is None else shape.blank.copy()
+        self._extras: dict[str, Any] | None = None
+        if shape is not None and shape.takes_extras:
+            self._extras = {}
+        self._ranks: dict[str, int] = {}  # of the alias that gave each field on show
+        self._given: object = None  # the same names, as snapshots share them
+        self._name = ""
+        self._rank: i64 = 0
+        self._is_extra = False
+
+    def enter(self, key: Any) -> Node | None:
+        fields = self.node.fields.get(key)
+        if fields is None:
+            return self._enter_extra(key)
+        field = fields[0]
+        return None if len(fields) > 1 or field.rest else self._enter_field(field)
+
+    def put(self, value: object) -> None:
+        self._mark()
+        if self._is_extra and self._extras is not None:
+            self._extras[self._name] = value
+        else:
+            self._values[self._name] = value
+
+    def take(self, key: Any, value: object) -> bool:
+        fields = self.node.fields.get(key)
+        if fields is None:
+            return self._take(self._enter_extra(key), value)
+        shows = False
+        for field in fields:
+            part = _follow(value, field.rest) if field.rest else value
+            if part is not MISSING and self._take(self._enter_field(field), part):
+                shows = True
+        return shows
+
+    def forget(self, key: Any) -> None:
+        fields = self.node.fields.get(key)
+        if fields is None and self._enter_extra(key) is not None:
+            self._clear()
+        for field in fields or []:
+            self._enter_field(field)
+
+    def show(self, child: object) -> object:
+        values = self._values.copy()
+        extras = None if self._extras is None else self._extras.copy()
+        if child is not MISSING:
+            self._mark()
+            (extras if self._is_extra and extras is not None else values)[self._name] = child
+        shape = self.node.shape
+        return values if shape is None else shape.instance(values, self._given_names(), extras)
+
+    def finish(self) -> object:
+        shape = self.node.shape
+        if shape is None:
+            return SharedDict(self._values)
+        extras = None if self._extras is None else SharedDict(self._extras)
+        return shape.instance(self._values, self._given_names(), extras)
+
+    def _enter_field(self, field: Field) -> Node | None:
+        self._name = field.name
+        self._rank = field.rank
+        self._is_extra = False
+        if field.name in self._ranks:
+            if self._ranks[field.name] < field.rank:
+                return None
+            self._clear()
+        return field.node
+
+    def _enter_extra(self, key: str) -> Node | None:
+        shape = self.node.shape
+        if self.node.inner is LEFT_OUT or (shape is not None and key in shape.blank):
+            return None
+        self._name = key
+        self._rank = 0
+        self._is_extra = True
+        return self.node.inner
+
+    def _take(self, node: Node | None, value: object) -> bool:
+        member = convert(node or LEFT_OUT, value, self.settings)
+        if member is not MISSING:
+            self.put(member)
+        return member is not MISSING
+
+    def _mark(self) -> None:
+        if self._name not in self._ranks:
+            self._ranks[self._name] = self._rank
+            self._given = None
+
+    def _clear(self) -> None:
+        if self._ranks.pop(self._name, None) is None:
+            return
+        self.replaced = True
+        self._given = None
+        if self.node.shape is None:
+            del self._values[self._name]
+        elif self._is_extra and self._extras is not None:
+            del self._extras[self._name]
+        else:
+            self._values[self._name] = None
+
+    def _given_names(self) -> object:
+        if self._given is None:
+            self._given = SharedSet(self._ranks)
+        return self._given
+
+
+def _follow(value: Any, path: tuple[Any, ...]) -> object:
+    """As `AliasPath` does, where an index may count from the end."""
+    for key in path:
+        if not isinstance(value, dict if isinstance(key, str) else list):
+            return MISSING
+        try:
+            value = value[key]
+        except LookupError:
+            return MISSING
+    return value

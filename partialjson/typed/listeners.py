@@ -1,0 +1,49 @@
+"""Lets a second listener hear a document."""
+
+from __future__ import annotations
+
+from typing import final
+
+from partialjson.core.builder import Builder
+from partialjson.core.listener import Listener
+from partialjson.core.reader import Reader
+
+
+def listen(reader: Reader, listener: Listener) -> None:
+    first = reader.ranking.listener
+    reader.ranking.listener = listener if first is None else _Both(first, listener)
+
+
+@final
+class _Both(Listener):
+    def __init__(self, first: Listener, second: Listener) -> None:
+        self._first = first
+        self._second = second
+
+    def begin(self, builder: Builder) -> None:
+        self._first.begin(builder)
+        self._second.begin(builder)
+
+    def start(self, key: str | int, kind: str) -> None:
+        self._first.start(key, kind)
+        self._second.start(key, kind)
+
+    def delta(self, text: str) -> None:
+        self._first.delta(text)
+        self._second.delta(text)
+
+    def end(self, value: object) -> None:
+        self._first.end(value)
+        self._second.end(value)
+
+    def scalar(self, key: str | int, value: object) -> None:
+        self._first.scalar(key, value)
+        self._second.scalar(key, value)
+
+    def replace(self, old: object) -> None:
+        self._first.replace(old)
+        self._second.replace(old)
+
+    def reset(self) -> None:
+        self._first.reset()
+        self._second.reset()

@@ -1,0 +1,134 @@
+"""Validators that turn a whole value into its partial.
+
+Each is the user's core schema less its validators and defaults, with partial models in place of
+models and read-only containers in place of the others. So pydantic still decides what a date is,
+or which member of a union fits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from itertools import takewhile
+from typing import Any
+
+from pydantic_core import SchemaValidator, core_schema
+
+from partialjson.core.values import MISSING, frozen_copy
+from partialjson.typed import core_schemas as cs
+from partialjson.typed.core_schemas import ANY_SCHEMA, CoreSchema
+from partialjson.typed.shape import Shape
+from partialjson.typed.shared import SharedDict, SharedList, SharedSet
+
+_READ_ONLY: dict[type, type] = {list: SharedList, set: SharedSet}
+_CHILDREN = ("schema", "steps", "fields", "arguments_schema")
+
+
+class WholeValidator:
+    """Built when first used, since most parts of a schema grow and never need theirs."""
+
+    def __init__(self, schema: CoreSchema, config: Any, definitions: dict[str, CoreSchema]) -> None:
+        self._parts = schema, config, definitions
+
+    @cached_property
+    def built(self) -> SchemaValidator:
+        schema, config, definitions = self._parts
+        rewriter = _Rewriter(definitions)
+        root = rewriter.rewrite(schema)
+        return SchemaValidator(
+            core_schema.definitions_schema(root, list(rewriter.reached.values())), config
+        )
+
+
+class _Rewriter:
+    def __init__(self, definitions: dict[str, CoreSchema]) -> None:
+        self._definitions = definitions
+        self.reached: dict[str, Any] = {}
+
+    def rewrite(self, schema: CoreSchema) -> Any:
+        kind = schema["type"]
+        if kind in cs.PASS_TO:
+            return self.rewrite(schema[cs.PASS_TO[kind]])
+        if cs.is_left_to_the_end(schema):
+            return self.rewrite(schema["schema"])
+        if kind == "function-plain" and not cs.is_built_in(schema):
+            return _then(lambda _: MISSING, ANY_SCHEMA)  # only that function knows the value
+        if kind == "any":
+            return _then(frozen_copy, ANY_SCHEMA)
+        if kind in ("model", "dataclass", "typed-dict"):
+            return self._model(schema)
+        copy = {key: schema[key] for key in schema if key not in ("ref", "serialization")}
+        if kind in cs.COLLECTIONS:
+            return self._collection(copy)
+        if kind in cs.MAPPINGS:
+            for key in ("keys_schema", "values_schema"):
+                copy[key] = self.rewrite(schema.get(key, ANY_SCHEMA))
+            return _then(partial(_mapping, SharedDict), {**copy, "type": "dict"})
+        if kind == "definition-ref":
+            self._reach(schema["schema_ref"])
+        elif kind in ("union", "tagged-union"):
+            choices = self._each(cs.choices_of(schema))
+            tagged = zip(schema["choices"], choices, strict=True)
+            copy["choices"] = choices if kind == "union" else dict(tagged)
+        elif kind == "json":
+            copy.setdefault("schema", ANY_SCHEMA)
+        return copy | {key: self._each(copy[key]) for key in _CHILDREN if key in copy}
+
+    def _each(self, part: Any) -> Any:
+        if isinstance(part, list):
+            return [self._each(child) for child in part]
+        if "type" not in part:  # a named tuple's argument
+            return {**part, "schema": self.rewrite(part["schema"])}
+        return self.rewrite(part)
+
+    def _reach(self, ref: str) -> None:
+        if ref not in self.reached:
+            self.reached[ref] = None
+            self.reached[ref] = {**self.rewrite(self._definitions[ref]), "ref": ref}
+
+    def _collection(self, schema: CoreSchema) -> Any:
+        collection = cs.COLLECTIONS[schema["type"]]
+        items = self._each(schema.get("items_schema", ANY_SCHEMA))
+        return _then(
+            partial(_items, _READ_ONLY.get(collection, collection)),
+            {**schema, "type": collection.__name__, "items_schema": items},
+        )
+
+    def _model(self, schema: CoreSchema) -> Any:
+        if schema.get("root_model"):
+            return _then(
+                partial(_root, Shape(schema["cls"], False)), self.rewrite(schema["schema"])
+            )
+        holder, fields = cs.members_of(schema)
+        config = schema.get("config", {})
+        extra = cs.extra_behavior(holder, config)
+        members: CoreSchema = {"type": "typed-dict", "config": config, "extra_behavior": extra}
+        members["fields"] = {
+            name: core_schema.typed_dict_field(
+                self.rewrite(field["schema"]),
+                required=cs.is_required(field, holder),
+                validation_alias=field.get("validation_alias"),
+            )
+            for name, field in fields.items()
+        }
+        if extra == "allow":
+            members["extras_schema"] = self.rewrite(holder.get("extras_schema", ANY_SCHEMA))
+        if schema["type"] == "typed-dict":
+            return _then(partial(_mapping, SharedDict), members)
+        return _then(partial(_mapping, Shape(schema["cls"], extra == "allow").of), members)
+
+
+def _then(function: Callable[[Any], Any], schema: Any) -> Any:
+    return core_schema.no_info_after_validator_function(function, schema)
+
+
+def _items(make: type, items: Any) -> Any:
+    return make(takewhile(lambda item: item is not MISSING, items))
+
+
+def _mapping(make: Callable[[Any], Any], members: dict[Any, Any]) -> Any:
+    return make({k: v for k, v in members.items() if k is not MISSING and v is not MISSING})
+
+
+def _root(shape: Shape, value: object) -> object:
+    return MISSING if value is MISSING else shape.around(value)
