@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pydantic import ValidationError
+
 from partialjson import _views
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.paths import Pattern, exact_path
 from partialjson.core.values import MISSING, Path, plain_copy, same_value
-from partialjson.langchain._errors import INVALID, parser_error, translate
+from partialjson.langchain._dumping import to_json_data, to_json_text
+from partialjson.langchain._errors import parser_error
 from partialjson.langchain._outputs import Snapshot, Unsettled, unmarked
-from partialjson.langchain._schemas import to_json_data, to_json_text
 from partialjson.langchain._walk import find, is_json, last_path, whole_matches
 
 
@@ -74,8 +76,8 @@ class SnapshotMatches:
             return plain_copy(item)
         try:
             return _views.validate(self._schema, item if is_json(item) else to_json_data(item))
-        except INVALID as error:
-            raise translate(error, [], to_json_text(item)) from error
+        except ValidationError as error:
+            raise parser_error(error, to_json_text(item)) from error
 
 
 class SnapshotText:

@@ -121,9 +121,9 @@ class _Reparsing:
 
     def _parse(self, partial: bool) -> Any:
         reply = whole(self._chunks) or ""
-        is_message = isinstance(reply, BaseMessage)
-        generation = ChatGeneration(message=reply) if is_message else Generation(text=reply)
-        return self._parser.parse_result([generation], partial=partial)
+        if isinstance(reply, BaseMessage):
+            return self._parser.parse_result([ChatGeneration(message=reply)], partial=partial)
+        return self._parser.parse_result([Generation(text=reply)], partial=partial)
 
 
 def _reply(generation: Generation) -> str | BaseMessage:

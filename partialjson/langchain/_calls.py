@@ -12,10 +12,10 @@ from langchain_core.messages import BaseMessage
 from partialjson import _views
 from partialjson.core.errors import TruncatedError
 from partialjson.core.values import Path
+from partialjson.langchain._dumping import to_json_text
 from partialjson.langchain._errors import translate
 from partialjson.langchain._outputs import as_snapshot
 from partialjson.langchain._pump import ViewPump
-from partialjson.langchain._schemas import Schema, to_json_text
 from partialjson.langchain._tape import whole
 from partialjson.providers.finish import normal_reason
 from partialjson.views.tool_calls import ToolCall, ToolCalls
@@ -32,7 +32,7 @@ class Layout:
     return_id: bool = False
     bare: bool = False  # only the arguments
     name: str | None = None
-    schemas: dict[str, Schema] | None = None
+    schemas: dict[str, Any] | None = None
 
     def wants(self, call: ToolCall) -> bool:
         return self.name is None or call.name == self.name
@@ -56,13 +56,13 @@ class Layout:
     def args_path(self, place: int) -> Path:
         return self.item_path(place) + (() if self.bare else ("args",))
 
-    def schema(self, name: str) -> Schema | None:
+    def options_for(self, name: str, options: dict[str, Any]) -> dict[str, Any]:
         if self.schemas is None:
-            return None
+            return options
         if name not in self.schemas:
             known = ", ".join(self.schemas) or "<no_tools>"
             raise OutputParserException(f"Unknown tool type: {name!r}. Available tools: {known}")
-        return self.schemas[name]
+        return {**options, "schema": self.schemas[name]}
 
 
 class FinalCalls(ViewPump):
@@ -93,7 +93,7 @@ class FinalCalls(ViewPump):
     def explain(self, error: Exception) -> Exception:
         return translate(error, self.chunks, _arguments_text(whole(self.chunks)))
 
-    def new_view(self, options: dict[str, Any], schema: Schema | None) -> View:
+    def new_view(self, options: dict[str, Any]) -> View:
         return _views.final_value(options)
 
     def final(self) -> tuple[Any, Path | None]:
@@ -109,17 +109,12 @@ class FinalCalls(ViewPump):
         has_all = layout.first_only and picked and picked[0] is not calls[-1]
         if not (has_all or self.options["allow_truncated"]) and _was_cut_off(self.chunks):
             raise TruncatedError("The reply was cut off, so a tool call may be missing or partial")
-        items = [layout.item(call, self._finish_args(call)) for call in picked]
+        items = [layout.item(call, call.args) for call in picked]
         cut = [layout.item_path(place) for place, call in enumerate(picked) if not call.done]
         return layout.root(items), (cut[0] if cut else None)
 
-    def _finish_args(self, call: ToolCall) -> Any:
-        schema = self.layout.schema(call.name)
-        return call.args if schema is None else schema.finish(call.args)
-
     def _view_for(self, name: str) -> View:
-        schema = self.layout.schema(name)
-        return self.new_view(schema.options(self.options) if schema else self.options, schema)
+        return self.new_view(self.layout.options_for(name, self.options))
 
     def _note_failure(self, call: ToolCall, error: Exception) -> None:
         self._failed.append((call, error))

@@ -5,46 +5,56 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-import pydantic
-import pydantic.v1
 from langchain_core.exceptions import ModelRefusalError, OutputParserException
 from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import ValidationError
+from pydantic_core import PydanticCustomError
 
 from partialjson.core.errors import ParseError, RefusalError
 from partialjson.langchain._tape import text_of, whole
 
-INVALID = (pydantic.ValidationError, pydantic.v1.ValidationError)
-BAD_REPLY = (ParseError, *INVALID)
+BAD_REPLY = (ParseError, ValidationError, OutputParserException)
 
 
 def translate(error: Exception, chunks: list[Any], llm_output: str | None = None) -> Exception:
     """The error to raise for one of `BAD_REPLY`, met in `chunks`."""
     if isinstance(error, RefusalError):
         return _refusal(error, whole(chunks))
-    text = text_of(chunks) if llm_output is None else llm_output
-    if isinstance(error, ParseError):
-        return parser_error(error, text)
-    name = error.title if isinstance(error, pydantic.ValidationError) else error.model.__name__  # type: ignore[attr-defined]
-    message = f"Failed to parse {name} from completion {text}. Got: {error}"
-    return OutputParserException(message, llm_output=text)
+    return parser_error(error, text_of(chunks) if llm_output is None else llm_output)
 
 
-def parser_error(cause: ParseError, llm_output: str) -> Exception:
-    """An `OutputParserException` that is also of `cause`'s class, and has its attributes."""
-    error: Exception = ValueError.__new__(_parser_error_type(type(cause)))
-    stock = OutputParserException(f"Invalid json output: {cause}", llm_output=llm_output)
+def parser_error(cause: Exception, llm_output: str) -> Exception:
+    """An `OutputParserException` that can also be caught and inspected as `cause` can."""
+    error: Exception
+    if isinstance(cause, ParseError):
+        error = ValueError.__new__(_both(type(cause)))  # type: ignore[arg-type]
+        vars(error).update(vars(cause))
+        message = f"Invalid json output: {cause}"
+    elif isinstance(cause, ValidationError):
+        error = _both(ValidationError).from_exception_data(cause.title, _line_errors(cause))
+        message = f"Failed to parse {cause.title} from completion {llm_output}. Got: {cause}"
+    else:
+        return OutputParserException(cause, llm_output=llm_output)
+    stock = OutputParserException(message, llm_output=llm_output)
     error.args = stock.args
-    vars(error).update(vars(cause), **vars(stock), _cause=cause)
+    vars(error).update(vars(stock), _cause=cause)
     return error
 
 
 @cache
-def _parser_error_type(kind: type) -> Any:
+def _both(kind: type) -> Any:
     def reduce(self: Any) -> tuple[Any, ...]:
         return parser_error, (self._cause, self.llm_output)
 
-    members = {"__module__": __package__, "__reduce__": reduce}
+    members = {"__module__": __package__, "__reduce__": reduce, "__str__": Exception.__str__}
     return type(kind.__name__, (kind, OutputParserException), members)
+
+
+def _line_errors(cause: ValidationError) -> list[dict[str, Any]]:
+    return [
+        {**line, "type": PydanticCustomError(line["type"], line["msg"], line.get("ctx"))}
+        for line in cause.errors()
+    ]
 
 
 def _refusal(error: RefusalError, reply: object) -> ModelRefusalError:

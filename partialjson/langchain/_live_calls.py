@@ -8,8 +8,8 @@ from typing import Any
 from partialjson import _views
 from partialjson.core.values import Path, frozen_copy
 from partialjson.langchain._calls import FinalCalls, Layout
+from partialjson.langchain._dumping import to_json_data
 from partialjson.langchain._outputs import UNSETTLED, OpenPath, Patch, root_patch
-from partialjson.langchain._schemas import Schema, to_json_data
 from partialjson.langchain._series import Series, open_path
 from partialjson.views.snapshots import Snapshots
 from partialjson.views.tool_calls import ToolCall
@@ -62,7 +62,7 @@ class CallSnapshots(_Live):
         self._open: dict[int, tuple[ToolCall, Snapshots]] = {}
         self._unclaimed: list[Snapshots] = []
 
-    def new_view(self, options: dict[str, Any], schema: Schema | None) -> View:
+    def new_view(self, options: dict[str, Any]) -> View:
         view = _views.snapshots(options)
         if isinstance(view, Snapshots):
             self._unclaimed.append(view)
@@ -120,21 +120,17 @@ class TypedCallSnapshots(_Live):
         self._series = Series()
         self._items: dict[int, Any] = {}
 
-    def new_view(self, options: dict[str, Any], schema: Schema | None) -> View:
-        return _views.snapshots(options) if "schema" in options else _views.final_value(options)
+    def new_view(self, options: dict[str, Any]) -> View:
+        return _views.snapshots(options)
 
     def start(self) -> list[Any]:
         return self._series.add([], UNSETTLED)
 
     def take(self) -> list[Any]:
-        is_news = False
-        for place, call in self.changes():
-            schema = self.layout.schema(call.name)
-            if place <= len(self._items) and schema is not None and not schema.is_v1:
-                self._items[place] = call.args
-                is_news = is_news or not call.done
-        if not is_news:
-            return []
+        latest = dict(self.changes())
+        self._items.update({place: call.args for place, call in latest.items()})
+        if all(call.done for call in latest.values()):
+            return []  # the next snapshot or the final value has it
         return self._series.add(self.layout.root(list(self._items.values())), UNSETTLED)
 
     def take_last(self) -> list[Any]:
@@ -148,7 +144,7 @@ class CallPatches(_Live):
         self._has_root = False
         self._sent: list[str | None] = []  # each call's id
 
-    def new_view(self, options: dict[str, Any], schema: Schema | None) -> View:
+    def new_view(self, options: dict[str, Any]) -> View:
         return _views.patches(options, self._append)
 
     def start(self) -> list[Any]:

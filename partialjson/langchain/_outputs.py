@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from partialjson.core.values import Path
+from partialjson.typed.partial import Partial
 
 
 class Unsettled:
@@ -43,7 +44,7 @@ class DictSnapshot(Snapshot, dict[str, Any]):
 class ListSnapshot(Snapshot, list[Any]):
     plain_type = list
 
-    def __iadd__(self, other: Any) -> Any:  # type: ignore[override]
+    def __iadd__(self, other: Any) -> Any:
         if isinstance(other, Snapshot) and other.run is self.run:
             return other
         self.extend(other)
@@ -53,6 +54,12 @@ class ListSnapshot(Snapshot, list[Any]):
 class TextSnapshot(Snapshot, str):
     plain_type = str
 
+
+def _later(self: Partial, other: Any) -> Any:
+    return other if isinstance(other, (Partial, self.__partial_of__)) else NotImplemented
+
+
+Partial.__add__ = _later  # type: ignore[operator]
 
 _SNAPSHOT_TYPES: Final[dict[type, Any]] = {
     dict: DictSnapshot,

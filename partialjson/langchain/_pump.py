@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any, Protocol
 
+from partialjson.langchain._dumping import to_json_data
 from partialjson.langchain._errors import BAD_REPLY, translate
 from partialjson.langchain._outputs import root_patch
-from partialjson.langchain._schemas import to_json_data
 from partialjson.providers.intake import Intake
 from partialjson.views.view import View
 

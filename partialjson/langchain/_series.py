@@ -7,6 +7,7 @@ from typing import Any
 from partialjson.core.builder import Builder
 from partialjson.core.values import MISSING, Path, same_value, unshare
 from partialjson.langchain._outputs import OpenPath, Snapshot, as_snapshot, unmarked
+from partialjson.typed.partial import Partial
 
 
 def open_path(builder: Builder) -> Path | None:
@@ -20,14 +21,18 @@ class Series:
         self._last: Any = MISSING
 
     def add(self, value: Any, open_at: OpenPath, document: object = None) -> list[Any]:
-        self._last = as_snapshot(value, self._run, open_at, document)
-        return [self._last]
+        snapshot = as_snapshot(value, self._run, open_at, document)
+        if not isinstance(snapshot, (Snapshot, Partial)):
+            return []  # LangChain would add a number or a tuple to what follows it
+        self._last = snapshot
+        return [snapshot]
 
     def end(self, value: Any, open_at: OpenPath = None) -> list[Any]:
         """The final value, unless the last snapshot equals it, and so becomes it."""
         last = self._last
         if not same_value(unmarked(last), value):
-            return self.add(value, open_at, last.document if isinstance(last, Snapshot) else None)
+            document = last.document if isinstance(last, Snapshot) else None
+            return [as_snapshot(value, self._run, open_at, document)]
         if isinstance(last, Snapshot):
             unshare(last)
             last.open_path = open_at

@@ -25,13 +25,13 @@ class Step(Runnable[Any, Any]):
         return f"<step {self.name}>"
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
-        def run(input: Any, config: RunnableConfig) -> Any:
+        def run(input: Any, run_manager: object, config: RunnableConfig) -> Any:
             return self._gather(list(self._transform(_items(input), config)))
 
         return self._call_with_config(run, input, config, run_type=self.run_type)
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
-        async def run(input: Any, config: RunnableConfig) -> Any:
+        async def run(input: Any, run_manager: object, config: RunnableConfig) -> Any:
             return self._gather([item async for item in self._atransform(_aitems(input), config)])
 
         return await self._acall_with_config(run, input, config, run_type=self.run_type)

@@ -8,6 +8,7 @@ from langchain_core.messages import BaseMessage, BaseMessageChunk
 from langchain_core.outputs import ChatGeneration
 
 from partialjson.langchain._outputs import Patch, Snapshot
+from partialjson.typed.partial import Partial
 
 
 class Tape:
@@ -25,6 +26,8 @@ class Tape:
 
 
 def _replaces(item: object, earlier: object) -> bool:
+    if isinstance(earlier, Partial):
+        return isinstance(item, (type(earlier), earlier.__partial_of__))
     return isinstance(earlier, Snapshot) and isinstance(item, Snapshot) and item.run is earlier.run
 
 

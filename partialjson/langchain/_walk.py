@@ -35,7 +35,7 @@ def whole_matches(
             if child_state := pattern.advance(state, key):
                 inside = (*path, key)
                 rest = _members(child, passed.get(inside, 0))
-                stack.append((child, inside, child_state, child_is_open, rest))  # type: ignore[arg-type]
+                stack.append((child, inside, child_state, child_is_open, rest))
                 break
             if child_is_open:
                 return
@@ -84,7 +84,10 @@ def _members(value: Any, skip: int) -> Iterator[tuple[Any, Any]]:
     container = _container(value)
     if not isinstance(container, dict):
         return enumerate(container[skip:], skip)
-    return reversed(list(islice(reversed(container.items()), max(0, len(container) - skip))))
+    newest: list[tuple[Any, Any]] = list(
+        islice(reversed(container.items()), max(0, len(container) - skip))
+    )
+    return reversed(newest)
 
 
 def _container(value: Any) -> dict[Any, Any] | list[Any] | tuple[Any, ...]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from langchain_core import output_parsers as stock
+from langchain_core.utils.pydantic import is_basemodel_subclass
 from pydantic import SkipValidation, TypeAdapter
 
 from partialjson.langchain._base import StreamingParser
-from partialjson.langchain._document import FinalValue, Patches, PlainSnapshots, TypedSnapshots
+from partialjson.langchain._document import FinalValue, Patches, Snapshots
 from partialjson.langchain._pump import AsRootPatch, Pump
-from partialjson.langchain._schemas import Schema
 
 T = TypeVar("T")
 
@@ -22,16 +22,16 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
     """
 
     def _final_pump(self) -> Pump:
-        return FinalValue(self._options(), None)
+        return FinalValue(self._options())
 
     def _snapshot_pump(self) -> Pump:
-        return PlainSnapshots(self._options())
+        return Snapshots(self._options())
 
     def _patch_pump(self, append: bool) -> Pump:
-        return Patches(self._options(), None, append)
+        return Patches(self._options(), append)
 
 
-class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic[T]):  # type: ignore[type-arg]
+class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic[T]):
     """Streams partial models, and ends with the real one."""
 
     pydantic_object: Annotated[type[T], SkipValidation()]  # type: ignore[assignment]
@@ -47,20 +47,15 @@ class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic
 
     @staticmethod
     def _get_schema(pydantic_object: Any) -> dict[str, Any]:
-        if Schema(pydantic_object).is_v1 or hasattr(pydantic_object, "model_json_schema"):
+        if isinstance(pydantic_object, type) and is_basemodel_subclass(pydantic_object):
             return stock.PydanticOutputParser._get_schema(pydantic_object)
         return TypeAdapter(pydantic_object).json_schema()
 
-    def _final_pump(self) -> Pump:
-        return FinalValue(self._options(), Schema(self.pydantic_object))
+    def _options(self) -> dict[str, Any]:
+        return {**super()._options(), "schema": self.pydantic_object}
 
     def _snapshot_pump(self) -> Pump:
-        schema = Schema(self.pydantic_object)
-        if schema.is_v1 or not self.partial:
-            return self._final_pump()
-        return TypedSnapshots(self._options(), schema)
+        return super()._snapshot_pump() if self.partial else self._final_pump()
 
     def _patch_pump(self, append: bool) -> Pump:
-        if not self.partial:
-            return AsRootPatch(self._final_pump())
-        return Patches(self._options(), Schema(self.pydantic_object), append)
+        return super()._patch_pump(append) if self.partial else AsRootPatch(self._final_pump())

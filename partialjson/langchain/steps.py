@@ -15,6 +15,7 @@ from partialjson.langchain._outputs import Patch
 from partialjson.langchain._pump import Lazy, Pump, ViewPump
 from partialjson.langchain._step import Step
 from partialjson.langchain._tape import is_chunk
+from partialjson.views.final_answer import FinalAnswer
 from partialjson.views.view import View
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def final_answer(
     prefix: str = "Final Answer:", *, stream_prefix: bool = False, **options: Unpack[Options]
 ) -> Runnable[Any, str]:
     """Only an agent's final answer, as it arrives. Raises if the reply has none."""
-    view = partial(_views.final_answer, dict(options), prefix, stream_prefix)
+    view = partial(FinalAnswer, dict(options), prefix, stream_prefix)
     return _TextStep("final_answer", view, None)
 
 

@@ -10,7 +10,6 @@ from partialjson.langchain._base import StreamingParser
 from partialjson.langchain._calls import FinalCalls, Layout
 from partialjson.langchain._live_calls import CallPatches, CallSnapshots, TypedCallSnapshots
 from partialjson.langchain._pump import AsRootPatch, Pump
-from partialjson.langchain._schemas import Schema
 
 
 class JsonOutputToolsParser(StreamingParser, stock.JsonOutputToolsParser):
@@ -50,7 +49,7 @@ class PydanticToolsParser(JsonOutputToolsParser, stock.PydanticToolsParser):
     """With False, a stream gives only the final models."""
 
     def _layout(self) -> Layout:
-        schemas = {_tool_name(tool): Schema(tool) for tool in self.tools}
+        schemas = {_tool_name(tool): tool for tool in self.tools}
         return Layout(self.first_tool_only, bare=True, schemas=schemas)
 
     def _snapshot_pump(self) -> Pump:

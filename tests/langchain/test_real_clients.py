@@ -1,5 +1,6 @@
 import asyncio
 
+import openai
 import pytest
 from langchain_core.exceptions import ModelRefusalError, OutputParserException
 from pydantic import BaseModel
@@ -86,7 +87,9 @@ def test_a_cut_off_write_file_raises_both_ways(server, model):
 def test_a_refusal_raises_both_ways(server, model):
     server.script(Reply(refusal="I will not."))
     for step in [*TEXT_PARSERS, *TOOL_PARSERS, extract_country_names]:
-        assert "I will not." in str(raised_both_ways(model | step, ModelRefusalError))
+        assert raised_both_ways(model | step, ModelRefusalError).raw_message is not None
+        with pytest.raises(ModelRefusalError, match="I will not"):
+            (model | step).invoke("hi")
 
 
 def answer(request, text=TEXT, **fields):
@@ -110,7 +113,9 @@ def test_structured_streams_partials_and_asks_as_the_stock_method_does(server, m
 @pytest.mark.parametrize("method", ["function_calling", "json_schema"])
 def test_structured_raises_on_a_cut_off_reply(server, model, method):
     server.script(lambda request: answer(request, TEXT[:-4], finish="length"))
-    raised_both_ways(structured(model, Countries, method=method), pj.TruncatedError)
+    sdk_checks_first = method == "json_schema" and not getattr(model, "use_responses_api", True)
+    kind = openai.LengthFinishReasonError if sdk_checks_first else pj.TruncatedError
+    raised_both_ways(structured(model, Countries, method=method), kind)
 
 
 def test_structured_with_a_json_schema_gives_dicts(server, model):
