@@ -6,4 +6,4 @@ from pathlib import Path
 import target
 
 for file in sorted(Path(sys.argv[1]).iterdir()):
-    print(file.name, target.check(file.read_bytes()))
+    print(file.name, target.check(file.read_bytes(), every_oracle=True))

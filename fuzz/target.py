@@ -1,4 +1,4 @@
-"""Turns the fuzzer's bytes into options and chunks, and checks every oracle on them."""
+"""Turns the fuzzer's bytes into options and chunks, and checks the oracles on them."""
 
 import random
 import sys
@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support import oracles
 
-# The first byte picks the options, the second the chunking, and the rest is the text.
+# The first byte picks the options and oracles, the second the chunking, and the rest is the text.
 HEADER = 2
 OPTIONS = [
     {},
@@ -24,7 +24,7 @@ OPTIONS = [
 DEEPEST = 60  # the oracles recurse, though the parser does not
 
 
-def check(data):
+def check(data, every_oracle=False):
     flags, seed = data[:HEADER].ljust(HEADER, b"\0")
     text = data[HEADER:]
     if not flags & 0x80:
@@ -32,4 +32,15 @@ def check(data):
     rng = random.Random(seed)
     cuts = [i for i in range(1, len(text)) if rng.random() < 1 / (1 + seed % 8)]
     chunks = [text[a:b] for a, b in pairwise([0, *cuts, len(text)])]
-    return oracles.check_all(chunks, **{"max_depth": DEEPEST, **OPTIONS[flags % len(OPTIONS)]})
+    options = {"max_depth": DEEPEST, **OPTIONS[flags % len(OPTIONS)]}
+    if every_oracle:
+        return oracles.check_all(chunks, **options)
+    # The slower oracles take turns, so that more inputs are tried.
+    turn = flags >> 3 & 7
+    if turn == 1:
+        oracles.check_against_json(text)
+    elif turn == 2:
+        oracles.check_growth(chunks, **options)
+    elif turn == 3:
+        oracles.check_views(chunks, **options)
+    return oracles.check_chunking(chunks, **options)

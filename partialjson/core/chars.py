@@ -52,6 +52,8 @@ RIGHT_SINGLE: Final = 0x2019
 LEFT_DOUBLE: Final = 0x201C
 RIGHT_DOUBLE: Final = 0x201D
 ELLIPSIS: Final = 0x2026
+LINE_SEPARATOR: Final = 0x2028
+PARAGRAPH_SEPARATOR: Final = 0x2029
 HIGH_SURROGATE: Final = 0xD800
 LOW_SURROGATE: Final = 0xDC00
 LAST_SURROGATE: Final = 0xDFFF
@@ -139,3 +141,12 @@ def is_one_of(c: i64, characters: str) -> bool:
             return True
         i += 1
     return False
+
+
+def is_word_part(c: i64) -> bool:
+    """Whether unquoted text goes on through this character wherever it stands."""
+    if is_ascii_alnum(c):
+        return True
+    if c > LAST_ASCII:
+        return not (is_space(c) or is_comma(c) or is_colon(c) or is_surrogate(c) or is_quote(c))
+    return is_one_of(c, ".-+_$#@\\%&*=?!^|")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from partialjson.core.builder import Builder
 from partialjson.core.options import Settings
@@ -15,7 +15,7 @@ from partialjson.views.view import DocumentView
 class Start(Record):
     """A value has opened. `kind` is "object", "array" or "string"."""
 
-    __match_args__ = ("path", "kind")
+    __match_args__: Final = ("path", "kind")
 
     def __init__(self, path: Path, kind: str) -> None:
         self.path = path
@@ -29,7 +29,7 @@ class Start(Record):
 class Delta(Record):
     """The open string has grown by `text`."""
 
-    __match_args__ = ("path", "text")
+    __match_args__: Final = ("path", "text")
 
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
@@ -43,7 +43,7 @@ class Delta(Record):
 class Done(Record):
     """A value is whole. A container is read-only, since its parent's `Done` shares it."""
 
-    __match_args__ = ("path", "value")
+    __match_args__: Final = ("path", "value")
 
     def __init__(self, path: Path, value: Any) -> None:
         self.path = path

@@ -2,6 +2,7 @@
 
 import copy
 import json
+from itertools import groupby
 
 import jsonpatch
 
@@ -12,7 +13,7 @@ STRICT = {"extract": False, "repair": False}
 
 
 def check_all(chunks, **options):
-    """Only `ParseError` escapes from any of these. Returns a summary to compare between builds."""
+    """Only `ParseError` escapes from any of these. Returns a summary, to compare builds by."""
     summary = check_chunking(chunks, **options)
     check_against_json(chunks[0][:0].join(chunks))
     check_growth(chunks, **options)
@@ -129,7 +130,9 @@ def check_views(chunks, **options):
     for append in (False, True):
         patches, patch_error = drain(stream().patches(append))
         assert patch_error is error
-        assert [_sorted(value) for value in _patched(patches)] == list(map(_sorted, snapshots))
+        # A document that is withdrawn and starts again alike may be sent again.
+        states = [state for state, _ in groupby(map(_sorted, _patched(patches)))]
+        assert states == list(map(_sorted, snapshots))
     text = chunks[0][:0].join(chunks)
     assert spelled(drain(stream().documents())) == spelled(
         drain(pj.stream(text, **options).documents())

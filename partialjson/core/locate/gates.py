@@ -19,6 +19,7 @@ from partialjson.core.repair.shapes import NOT_FOUND
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+_COMMENT: Final = re.compile(r"(?:#|//).*")
 _INTRODUCTION: Final = re.compile(r"(?:[:：=>`!*是为]|\b(?:is|are|was|were|be))\s*\Z")
 
 
@@ -76,16 +77,15 @@ def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
         a.line_ends(i, first) or (c != ch.HASH and shapes.is_comment(a, first))
     ):
         return True
-    stop = a.find_any(first, ',，]){["\n')
-    element = (
-        a.text[first:stop].split("/")[0].split("#")[0].strip()
-        if a.at(stop) == ch.NEWLINE
-        else a.text[first:stop].strip()
-    )
+    stop = a.find_any(first, ',，]){}["\n')
+    element = a.text[first:stop]
+    element = (_COMMENT.sub("", element) if a.at(stop) == ch.NEWLINE else element).strip()
     if a.at(stop) == ch.CLOSE_BRACKET or a.at(stop) == ch.CLOSE_PAREN:
+        if nested and not ch.is_closer(a.at(stop + 1)) and (not element or is_scalar(element)):
+            return True
         if nested and a.at(a.skip_any(stop, "]) ")) == ch.COMMA:
             return not element or is_scalar(element)
-        return _is_array_of_one(a, i, stop, element, placed, before)
+        return _is_array_of_one(a, stop, element, placed, before)
     if ch.is_comma(a.at(stop)):
         if is_scalar(element) and (placed or nested or _is_introduced(before)):
             return True
@@ -99,9 +99,7 @@ def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
     )
 
 
-def _is_array_of_one(
-    a: Lookahead, i: i64, stop: i64, element: str, placed: bool, before: str
-) -> bool:
+def _is_array_of_one(a: Lookahead, stop: i64, element: str, placed: bool, before: str) -> bool:
     """`[2]` is a footnote, `[ ]` a checkbox and `[x]` neither, unless it stands alone."""
     if a.at(stop) == ch.CLOSE_PAREN and a.at(a.skip_any(stop, ") ")) != ch.CLOSE_BRACKET:
         return False

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
+from partialjson.core.locate.gates import is_citation
+from partialjson.core.lookahead import REACH
 from partialjson.core.repair import shapes
-from partialjson.core.repair.literals import is_scalar
 from partialjson.core.repair.shapes import NOT_FOUND
 from partialjson.core.scan import Scan
 
@@ -31,26 +32,20 @@ def closed_too_early(s: Scan, i: i64, before_root: i64) -> bool:
     value = shapes.after_bare_key(a, j)
     if value != NOT_FOUND:
         return s.bare_keys or (" " not in a.text[j:value] and shapes.is_clear_value(a, value))
-    if not isinstance(s.builder.peek(), list):
-        return False
     end = shapes.after_quoted(a, j)
-    if end == NOT_FOUND:
-        end = a.skip_name(j, ".+-")
-        if not is_scalar(a.text[j:end]):
-            return False
-    return ch.is_one_of(a.at(a.skip_space(end)), ",]")
+    end = shapes.after_scalar(a, j) if end == NOT_FOUND else end
+    separators = ",]" if isinstance(s.builder.peek(), list) else "]"
+    return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_space(end)), separators)
 
 
 def is_link_text(s: Scan, i: i64) -> bool:
     return s.ahead.at(i) == ch.OPEN_PAREN and isinstance(s.builder.peek(), list)
 
 
-def is_cited_in_sentence(s: Scan, i: i64) -> bool:
+def is_cited_in_sentence(s: Scan, i: i64, root_pos: i64) -> bool:
     """`[1, 2] agree that ...` is part of a sentence even where it starts the line."""
     a = s.ahead
-    if not ch.is_alnum(a.at(a.skip_blanks(i))):
+    end = s.base + i
+    if end - root_pos > REACH or not ch.is_alnum(a.at(a.skip_blanks(i))):
         return False
-    value = s.builder.peek()
-    return isinstance(value, list) and all(
-        [type(item) is int and 0 < item < 1000 for item in value]
-    )
+    return is_citation(s.source.between(root_pos + 1, end - 1))

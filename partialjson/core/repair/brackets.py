@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
 from partialjson.core.errors import AmbiguousError, ParseError
-from partialjson.core.lookahead import Lookahead
+from partialjson.core.lookahead import REACH, Lookahead
 from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, after_quoted_key
 from partialjson.core.scan import Scan
 
@@ -64,6 +64,8 @@ def _read_wrong_closers(s: Scan, i: i64) -> i64:
         ("extra_bracket", _depth_after(s, run, False)),
         ("swapped_brackets", one_each),
     ]
+    if not _follows_closer(s, i):  # then a wrong closer is more often mistyped than extra
+        readings.append(readings.pop(2))
     for kind, landing in readings:
         if run and _suits(s, landing, follower):
             s.mend(kind, i)
@@ -71,6 +73,11 @@ def _read_wrong_closers(s: Scan, i: i64) -> i64:
             _close_down_to(s, landing)
             return end
     raise s.error(ParseError, f"{a.text[i]!r} does not close the open bracket", i)
+
+
+def _follows_closer(s: Scan, i: i64) -> bool:
+    pos = s.base + i
+    return s.source.between(pos - REACH, pos).rstrip().endswith(("}", "]"))
 
 
 def _follower(a: Lookahead, i: i64) -> i64:

@@ -52,7 +52,7 @@ def read_escape(s: Scan, text: str, i: i64) -> i64:
             return _read_code_unit(s, i, code, i + 6)
     decoded = _decode(s, c)
     if not decoded:
-        return _read_invalid_escape(s, text, i, c)
+        return _read_invalid_escape(s, i, c)
     if not s.repair:
         s.add_text(decoded)
     elif c == s.quote or c == ch.QUOTE:
@@ -212,40 +212,46 @@ def _ends_path(s: Scan, i: i64) -> bool:
     return a.at(after_comma) == s.quote and ch.is_alnum(a.at(after_comma + 1))
 
 
-def _read_invalid_escape(s: Scan, text: str, i: i64, c: i64) -> i64:
+def _read_invalid_escape(s: Scan, i: i64, c: i64) -> i64:
     a = s.ahead
-    is_text = _in_path(s, i) or (s.odd is not None and s.odd.has_stray)
-    code: i64 = _NOT_HEX
-    end = i + 2
-    if c == ch.APOSTROPHE or (c == ch.UNDERSCORE and not is_text):
-        code = c
-    elif is_text:
-        pass
-    elif ch.is_line_end(c) or c == 0x2028 or c == 0x2029:  # the line goes on
-        end += 1 if c == ch.RETURN and a.at(end) == ch.NEWLINE else 0
-        if not a.starved:
-            s.mend("foreign_escape", i)
-        return i if a.starved else end
-    elif c == _X or c == _CAPITAL_U:
-        size: i64 = 2 if c == _X else 8
-        code = _hex(a, end, size)
-        end += size
-    elif c == _V and not ch.is_lower(a.at(end)):
-        code = 0x0B
-    elif c == ch.ZERO and not ch.is_digit(a.at(end)):
-        code = 0
+    decoded, end = _foreign_escape(a, i + 2, c)
+    has_stray = s.odd is not None and s.odd.has_stray
+    if end != shapes.NOT_FOUND and c != ch.APOSTROPHE and (has_stray or _in_path(s, i)):
+        # Python's repr escapes every backslash, and writes a code only for what does not print.
+        is_code = end > i + 2 and not decoded.isprintable()
+        is_repr = is_code and (s.quote == ch.APOSTROPHE or decoded.isascii())
+        end = end if is_repr and not has_stray else shapes.NOT_FOUND
     names_folder = ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
     if a.starved:
         return i
-    if 0 <= code <= _LAST_CODE_POINT and not ch.is_surrogate(code):
+    if end != shapes.NOT_FOUND:
         s.mend("foreign_escape", i)
-        s.add_text(chr(code))
+        if decoded:
+            s.add_text(decoded)
         return end
     if s.repair and names_folder and _FOLDER_READ_AS_ESCAPE.search(s.odd_string().recent()):
         message = "This looks like a path, but an earlier backslash in it was read as an escape"
         raise s.error(AmbiguousError, message, i)
     _add_stray(s, i)
     return i + 1
+
+
+def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
+    """What Python, JSON5 or Markdown reads for a backslash and `c`, and where that ends."""
+    if c == ch.APOSTROPHE or c == ch.UNDERSCORE:
+        return chr(c), end
+    if ch.is_line_end(c) or c == ch.LINE_SEPARATOR or c == ch.PARAGRAPH_SEPARATOR:
+        return "", end + 1 if c == ch.RETURN and a.at(end) == ch.NEWLINE else end
+    if c == _X or c == _CAPITAL_U:
+        size: i64 = 2 if c == _X else 8
+        code = _hex(a, end, size)
+        if 0 <= code <= _LAST_CODE_POINT and not ch.is_surrogate(code):
+            return chr(code), end + size
+    elif c == _V and not ch.is_lower(a.at(end)):
+        return "\v", end
+    elif c == ch.ZERO and not ch.is_digit(a.at(end)):
+        return "\0", end
+    return "", shapes.NOT_FOUND
 
 
 def _add_stray(s: Scan, i: i64) -> None:

@@ -119,7 +119,7 @@ def _role(s: Scan, i: i64) -> i64:
     odd = s.odd
     if odd is not None and odd.open_quotations:
         return _role_in_quotation(s, i)
-    if json_goes_on(s, i):
+    if _json_goes_on(s, i):
         return _ENDS_STRING
     return _role_as_text(s, i)
 
@@ -136,7 +136,7 @@ def _role_in_quotation(s: Scan, i: i64) -> i64:
     return _OPENS_QUOTATION if nests else _CLOSES_QUOTATION
 
 
-def json_goes_on(s: Scan, i: i64) -> bool:
+def _json_goes_on(s: Scan, i: i64) -> bool:
     """Whether what follows the quote at `i` can follow a value."""
     a = s.ahead
     top = s.builder.top
@@ -157,9 +157,10 @@ def json_goes_on(s: Scan, i: i64) -> bool:
         if shapes.after_quoted_key(a, j) != NOT_FOUND:
             return True
         return spaced and s.bare_keys and shapes.after_bare_key(a, j) != NOT_FOUND
-    return spaced and (
-        ch.straight_quote(c) == s.quote or (not ch.is_digit(s.last) and shapes.is_clear_value(a, j))
-    )
+    if not spaced or ch.straight_quote(c) == s.quote or ch.is_opener(c):
+        return spaced
+    end = shapes.after_scalar(a, j)
+    return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_blanks(end)), ',]{["\r\n')
 
 
 def member_follows(s: Scan, i: i64) -> bool:

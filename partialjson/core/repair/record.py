@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from partialjson.core.record import Record
 from partialjson.core.values import Path
@@ -12,7 +12,7 @@ from partialjson.core.values import Path
 class Repair(Record):
     """One thing that was mended or left out: what, where in the text, and where in the document."""
 
-    __match_args__ = ("kind", "pos", "path")
+    __match_args__: Final = ("kind", "pos", "path")
 
     def __init__(self, kind: str, pos: int, path: Path) -> None:
         self.kind = kind

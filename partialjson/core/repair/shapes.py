@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.repair.literals import is_constant
+from partialjson.core.repair.literals import is_constant, is_scalar
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -49,7 +49,9 @@ def may_be_quoted_key(a: Lookahead, i: i64) -> bool:
 def after_bare_key(a: Lookahead, i: i64) -> i64:
     """The index after the colon of the key at `i`, which lacks one or both of its quotes."""
     for _ in range(_WORDS_IN_KEY):
-        end = a.skip_name(i, "_$-.@\\")
+        end = i
+        while ch.is_word_part(a.at(end)):
+            end += 1
         if end == i:
             break
         if ch.is_quote(a.at(end)):
@@ -65,6 +67,12 @@ def _after_colon(a: Lookahead, i: i64) -> i64:
         return NOT_FOUND
     i = a.skip_space(i)
     return i + 1 if ch.is_colon(a.at(i)) else NOT_FOUND
+
+
+def after_scalar(a: Lookahead, i: i64) -> i64:
+    """The index after the number or literal at `i`."""
+    end = a.skip_name(i, ".+-")
+    return end if is_scalar(a.text[i:end]) else NOT_FOUND
 
 
 def is_clear_value(a: Lookahead, i: i64) -> bool:

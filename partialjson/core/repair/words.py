@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _BROKEN_SCALAR: Final = re.compile(r"tru|fals?|nul|[+-]+[0-9.]*|\.|[+-]?[0-9.]+[eE][+-]?")
 _FIRST_GROUP: Final = re.compile(r"[+-]?[1-9][0-9]{0,2}")
+_KEY_ESCAPE: Final = re.compile(r"((?:\\u[0-9a-fA-F]{4})+)|\\_")
 _LEADING_ZERO: Final = re.compile(r"[+-]?0[0-9_]")
 
 
@@ -30,28 +31,14 @@ def starts_word(c: i64) -> bool:
     return (
         ch.is_one_of(c, "_$.+-/#@~\\")
         or ch.is_ascii_alnum(c)
-        or (c > ch.LAST_ASCII and _continues(c))
+        or (c > ch.LAST_ASCII and ch.is_word_part(c))
     )
-
-
-def _continues(c: i64) -> bool:
-    if ch.is_ascii_alnum(c):
-        return True
-    if c > ch.LAST_ASCII:
-        return not (
-            ch.is_space(c)
-            or ch.is_comma(c)
-            or ch.is_colon(c)
-            or ch.is_surrogate(c)
-            or ch.is_quote(c)
-        )
-    return ch.is_one_of(c, ".-+_$#@\\%&*=?!^|")
 
 
 def read_word(s: Scan, text: str, i: i64) -> i64:
     n: i64 = len(text)
     start = i
-    while i < n and _continues(ord(text[i])):
+    while i < n and ch.is_word_part(ord(text[i])):
         i += 1
     if i > start:
         s.add_text(text[start:i])
@@ -126,7 +113,7 @@ def _past_inner_space(s: Scan, i: i64) -> i64:
         return i
     end = a.skip_blanks(i)
     c = a.at(end)
-    if is_comment(a, end) or not (_continues(c) or c == ch.SLASH):
+    if is_comment(a, end) or not (ch.is_word_part(c) or c == ch.SLASH):
         return i
     if _is_scalar_so_far(s):
         # `3 days` is one value; in `3 "b"`, `3 b: 4` and `[3 4]` a comma is missing.
@@ -148,6 +135,8 @@ def _read_quote(s: Scan, i: i64) -> i64:
         raise s.error(
             AmbiguousError, "A quote after a number or literal is stray, or lacks its opener", i
         )
+    if "\\" in s.builder.text.read():
+        raise s.error(AmbiguousError, "With no opening quote, a backslash may or may not escape", i)
     s.mend_at("missing_quote", s.word_pos, i)
     _add_text_word(s, s.builder.text.take())
     return i + 1
@@ -162,7 +151,7 @@ def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
     elif s.in_key:
         s.mend_at("unquoted_key", s.word_pos, i)
         s.bare_keys = True
-        _add_text_word(s, word.replace("\\_", "_"))
+        _add_text_word(s, _KEY_ESCAPE.sub(_unescape, word) if "\\" in word else word)
     elif JSON_NUMBER.fullmatch(word):
         s.add_scalar(_number(s, word, i))
     elif word in FOREIGN_CONSTANTS:
@@ -181,6 +170,15 @@ def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
         s.bare_values = True
         _add_text_word(s, word)
     s.word_lacks_comma = False
+
+
+def _unescape(found: re.Match[str]) -> str:
+    """Markdown escapes an underscore, and JSON5 a letter."""
+    return (
+        bytes.fromhex(found[1].replace("\\u", "")).decode("utf-16-be", "replace")
+        if found[1]
+        else "_"
+    )
 
 
 def _cannot_be_text(s: Scan, word: str) -> bool:

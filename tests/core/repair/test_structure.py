@@ -9,6 +9,8 @@ MENDED = [
     # Separators and comments.
     ("[1 2\n3,,4,]", [1, 2, 3, 4]),
     ('{"a": 1 "b": [2] c: true d: 4}', {"a": 1, "b": [2], "c": True, "d": 4}),
+    ('[[204] "a1" null {"b": 1}]', [[204], "a1", None, {"b": 1}]),
+    ('[[true}, {"b": 1}]', [[True], {"b": 1}]),
     ('{"a": 1"b": 2}', {"a": 1, "b": 2}),
     ('{"a"：1，\u3000"b"：[1，2]}', {"a": 1, "b": [1, 2]}),
     ('{/* a */ "a" /* b */ : /** c **/ 1/* d */, # e\n "b": 2// f\n}', {"a": 1, "b": 2}),
@@ -19,6 +21,7 @@ MENDED = [
     ("[NaN, -Infinity, undefined, TRUE, None]", [math.nan, -math.inf, None, True, None]),
     ('{"a": (), "b": (1,), "c": ("x", (2, 3))}', {"a": [], "b": [1], "c": ["x", [2, 3]]}),
     ("{$id: 1, first name: 2, 3: 4, a/b: 5}", {"$id": 1, "first name": 2, "3": 4, "a/b": 5}),
+    (r"{caf\u00e9: 1, max\_n: 2, é́: 3}", {"café": 1, "max_n": 2, "é́": 3}),
     ("{1:2,300:4}", {"1": 2, "300": 4}),
     (
         '{"a": 3 days, "b": true story, "c": don\'t}',
@@ -80,6 +83,7 @@ REFUSED = [
     ("{a: 1}, c: x}", "too early"),
     ('["a"], "b"]', "too early"),
     ("[1, 2], 3]", "too early"),
+    ('{"a": 1}, "b"]', "too early"),
 ]
 
 CUT_OFF = [
