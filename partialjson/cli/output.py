@@ -6,11 +6,11 @@ import json
 import math
 import re
 import sys
+from collections import deque
 from collections.abc import Iterable
-from typing import Any
 
 from partialjson.cli.failure import Failure
-from partialjson.core.values import Path, is_container, members
+from partialjson.core.values import Path, members
 
 # Control characters other than tab and newline, and the marks that reorder a line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -40,13 +40,13 @@ def print_value(value: object) -> None:
 def print_lines(values: Iterable[object], indent: int | None = None) -> None:
     write = sys.stdout.buffer.write
     encode = json.JSONEncoder(
-        ensure_ascii=False, check_circular=False, allow_nan=False, indent=indent, default=_untyped
+        ensure_ascii=False, check_circular=False, allow_nan=False, indent=indent
     ).encode
     for value in values:
         try:
             line = encode(value)
         except ValueError:
-            _refuse_non_finite(value)
+            refuse_non_finite(value)
             raise
         except RecursionError:
             raise Failure("the value is nested too deeply to print") from None
@@ -68,21 +68,12 @@ def print_text(pieces: Iterable[str]) -> None:
             write(b"\n")
 
 
-def _untyped(value: object) -> Any:
-    """What a schema has made, as JSON's own types."""
-    from pydantic_core import to_jsonable_python
-
-    return to_jsonable_python(value, inf_nan_mode="constants")
-
-
-def _refuse_non_finite(root: object) -> None:
+def refuse_non_finite(root: object) -> None:
     waiting: list[tuple[Path, object]] = [((), root)]
     while waiting:
         path, value = waiting.pop()
         if isinstance(value, float) and not math.isfinite(value):
             number = "NaN" if math.isnan(value) else "an infinite or too large number"
             raise Failure(f"cannot print {number} at {spell_path(path)}: JSON has no way to say it")
-        if is_container(value):
+        if isinstance(value, (dict, list, tuple, set, frozenset, deque)):
             waiting.extend([((*path, key), child) for key, child in reversed(members(value))])
-        elif not (value is None or isinstance(value, (str, int, float))):
-            waiting.append((path, _untyped(value)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from partialjson._stream import Stream, stream
@@ -23,11 +23,16 @@ def parse(args: Namespace) -> None:
         from partialjson.cli.sse import provider_items
 
         chunks = provider_items(chunks)
-    schema = _import_schema(args.schema) if args.schema else None
+    schema, dump = None, None
+    if args.schema:
+        from partialjson.cli.schema import Schema
+
+        named = Schema(args.schema)
+        schema, dump = named.type, named.dump
     whole_schema = schema if args.items is None else None
     with stream(chunks, schema=whole_schema, **parser_options(args)) as reply:
         try:
-            _print(reply, args, schema)
+            _print(reply, _view(reply, args, schema), args, dump)
         finally:
             if args.repairs:
                 sys.stdout.flush()
@@ -48,29 +53,33 @@ def _read(name: str) -> Iterator[bytes]:
             sys.stdout.flush()
 
 
-def _print(reply: Stream[Any], args: Namespace, schema: Any) -> None:
-    try:
-        outputs = _view(reply, args, schema)
-    except ValueError as error:  # a bad path
-        raise Failure(str(error), USAGE) from None
+def _print(
+    reply: Stream[Any],
+    outputs: Iterable[Any] | None,
+    args: Namespace,
+    dump: Callable[[Any], Any] | None,
+) -> None:
     if outputs is None:
         if args.live:
             require("rich", "rich", "--live")
             from partialjson.cli.live import watch
 
             watch(reply)
-        print_value(reply.collect())
+        print_value(dump(reply.collect()) if dump else reply.collect())
     elif args.text is not None:
         print_text(outputs)
     else:
-        print_lines(outputs)
+        print_lines(map(dump, outputs) if dump else outputs)
 
 
 def _view(reply: Stream[Any], args: Namespace, schema: Any) -> Iterable[Any] | None:
-    if args.items is not None:
-        return reply.items(args.items, schema=schema, drop=args.drop)
-    if args.text is not None:
-        return reply.text(args.text)
+    try:
+        if args.items is not None:
+            return reply.items(args.items, schema=schema, drop=args.drop)
+        if args.text is not None:
+            return reply.text(args.text)
+    except ValueError as error:  # a bad path
+        raise Failure(str(error), USAGE) from None
     if args.events:
         return map(_event_as_dict, reply.events())
     if args.patches:
@@ -82,13 +91,3 @@ def _view(reply: Stream[Any], args: Namespace, schema: Any) -> Iterable[Any] | N
 
 def _event_as_dict(event: Event) -> dict[str, Any]:
     return {"event": type(event).__name__.lower(), **event._fields()}
-
-
-def _import_schema(name: str) -> Any:
-    from pkgutil import resolve_name
-
-    sys.path.insert(0, "")  # as under `python -m`
-    try:
-        return resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise Failure(f"cannot import the schema {name}: {error}", USAGE) from None
