@@ -14,16 +14,42 @@ from partialjson.core.values import MISSING, Path, plain_copy, same_value
 from partialjson.langchain._dumping import to_json_data, to_json_text
 from partialjson.langchain._errors import parser_error
 from partialjson.langchain._outputs import Snapshot, Unsettled, unmarked
-from partialjson.langchain._walk import find, is_json, last_path, whole_matches
+from partialjson.langchain._walk import could_become, find, is_json, last_path, whole_matches
+from partialjson.typed.partial import Partial
 
 
-class SnapshotMatches:
+class _Follower:
+    """Keeps the last input, and makes sure that the inputs were snapshots of one document."""
+
+    def __init__(self) -> None:
+        self.last: Any = MISSING
+        self._first: Any = MISSING
+
+    def note(self, value: Any) -> None:
+        if self.last is MISSING and not isinstance(value, (Snapshot, Partial)):
+            self._first = value
+        self.last = value
+
+    def check_origin(self) -> None:
+        first = self._first
+        if first is MISSING or first is self.last:
+            return
+        may_hold_partials = isinstance(first, (dict, list)) and not is_json(first)
+        if not (may_hold_partials or could_become(first, self.last)):
+            message = (
+                "The inputs are not snapshots of one document; to read each of several values, "
+                "use one longer path or map_step"
+            )
+            raise parser_error(AmbiguousError(message), to_json_text(self.last))
+
+
+class SnapshotMatches(_Follower):
     """Gives each match once it is whole, and checks them all against the final value."""
 
     def __init__(self, path: str | Path, schema: Any) -> None:
+        super().__init__()
         self._pattern = Pattern(path)
         self._schema = schema
-        self._last: Any = MISSING
         self._document: object = None
         self._passed: dict[Path, int] = {}
         self._given: dict[Path, Any] = {}
@@ -31,7 +57,7 @@ class SnapshotMatches:
         self._is_waiting = False  # for another document or the end, since this one has changed
 
     def push(self, snapshot: Any) -> Iterable[Any]:
-        self._last = snapshot
+        self.note(snapshot)
         if not isinstance(snapshot, Snapshot):
             return self._push_unmarked(snapshot)
         if snapshot.document is not self._document:
@@ -41,7 +67,8 @@ class SnapshotMatches:
         return self._give(whole_matches(self._pattern, snapshot, snapshot.open_path, self._passed))
 
     def finish(self) -> Iterable[Any]:
-        final = self._last
+        self.check_origin()
+        final = self.last
         open_path = final.open_path if isinstance(final, Snapshot) else None
         if not all(same_value(find(final, path), item) for path, item in self._given.items()):
             raise _overturned("items that were", final)
@@ -80,19 +107,19 @@ class SnapshotMatches:
             raise parser_error(error, to_json_text(item)) from error
 
 
-class SnapshotText:
+class SnapshotText(_Follower):
     """Gives what each snapshot adds to one string."""
 
     def __init__(self, path: str | Path) -> None:
+        super().__init__()
         self._path = exact_path(path)
-        self._last: Any = MISSING
         self._document: object = None
         self._given: list[str] = []
         self._size = 0
         self._is_on_track = True
 
     def push(self, snapshot: Any) -> Iterable[Any]:
-        self._last = snapshot
+        self.note(snapshot)
         text = find(snapshot, self._path)
         if not isinstance(text, str) or len(text) <= self._size:
             return ()
@@ -104,13 +131,14 @@ class SnapshotText:
         return self._give(text) if self._is_on_track else ()
 
     def finish(self) -> Iterable[Any]:
-        value = find(self._last, self._path)
+        self.check_origin()
+        value = find(self.last, self._path)
         text = value if isinstance(value, str) else ""
         if not text.startswith("".join(self._given)):
-            raise _overturned("text that was", self._last)
+            raise _overturned("text that was", self.last)
         if not (value is MISSING or value is None or isinstance(value, str)):
             cause = ParseError(f"The value at {self._path} is not a string", path=self._path)
-            raise parser_error(cause, to_json_text(self._last))
+            raise parser_error(cause, to_json_text(self.last))
         return self._give(text) if len(text) > self._size else ()
 
     def _give(self, text: str) -> list[str]:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, Literal
 
-from langchain_core.exceptions import OutputParserException
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage, BaseMessageChunk
 from langchain_core.output_parsers import BaseCumulativeTransformOutputParser
 from langchain_core.outputs import ChatGeneration, Generation
 from langchain_core.runnables import RunnableConfig
-from pydantic import model_validator
+from pydantic import ValidationError, model_validator
 
 from partialjson._options import Options
+from partialjson.core.errors import ParseError
 from partialjson.core.options import MAX_CHARS, MAX_DEPTH, Settings
 from partialjson.core.values import MISSING, plain_copy
 from partialjson.langchain._outputs import UNSETTLED
@@ -64,15 +65,20 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
         return self._patch_pump(self.diff == "append") if self.diff else self._snapshot_pump()
 
     def parse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
-        """The final value. With `partial`, a snapshot of an unfinished reply, or None."""
+        """The final value. With `partial`, an unfinished reply gives a snapshot, or None."""
         reply = _reply(result[0])
         if not partial:
-            return list(drive(self._final_pump(), [reply]))[-1]
-        try:
+            return self._final_value(reply)
+        if not isinstance(reply, BaseMessageChunk):
+            with suppress(ParseError, ValidationError):
+                return self._final_value(reply)
+        snapshots = []
+        with suppress(ParseError):
             snapshots = list(self._snapshot_pump().push(reply))
-        except OutputParserException:
-            return None
         return plain_copy(snapshots[-1]) if snapshots else None
+
+    def _final_value(self, reply: str | BaseMessage) -> Any:
+        return list(drive(self._final_pump(), [reply]))[-1]
 
     def _transform(self, input: Iterator[str | BaseMessage]) -> Iterator[Any]:
         return drive(self.stream_pump(), input)

@@ -17,11 +17,8 @@ from partialjson.langchain._errors import translate
 from partialjson.langchain._outputs import as_snapshot
 from partialjson.langchain._pump import ViewPump
 from partialjson.langchain._tape import whole
-from partialjson.providers.finish import normal_reason
 from partialjson.views.tool_calls import ToolCall, ToolCalls
 from partialjson.views.view import View
-
-_REASON_KEYS = ("normalized_finish_reason", "finish_reason", "stop_reason")
 
 
 @dataclass
@@ -69,7 +66,8 @@ class FinalCalls(ViewPump):
     """Gives nothing but the final value."""
 
     def __init__(self, options: dict[str, Any], layout: Layout) -> None:
-        super().__init__(ToolCalls(options, self._view_for, self._note_failure))
+        self._calls = ToolCalls(options, self._view_for, self._note_failure)
+        super().__init__(self._calls)
         self.options = options
         self.layout = layout
         self._failed: list[tuple[ToolCall, Exception]] = []
@@ -107,7 +105,7 @@ class FinalCalls(ViewPump):
             if call.index in errors:
                 raise errors[call.index]
         has_all = layout.first_only and picked and picked[0] is not calls[-1]
-        if not (has_all or self.options["allow_truncated"]) and _was_cut_off(self.chunks):
+        if self._calls.cut_off and not (has_all or self.options["allow_truncated"]):
             raise TruncatedError("The reply was cut off, so a tool call may be missing or partial")
         items = [layout.item(call, call.args) for call in picked]
         cut = [layout.item_path(place) for place, call in enumerate(picked) if not call.done]
@@ -118,11 +116,6 @@ class FinalCalls(ViewPump):
 
     def _note_failure(self, call: ToolCall, error: Exception) -> None:
         self._failed.append((call, error))
-
-
-def _was_cut_off(messages: list[BaseMessage]) -> bool:
-    reasons = (message.response_metadata.get(key) for message in messages for key in _REASON_KEYS)
-    return any(isinstance(reason, str) and normal_reason(reason) == "length" for reason in reasons)
 
 
 def _arguments_text(message: Any) -> str:

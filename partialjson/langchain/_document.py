@@ -27,8 +27,9 @@ class FinalValue(_DocumentPump):
         super().__init__(_views.final_value(options), options)
 
     def take_last(self) -> list[Any]:
-        value = self.view.result()
-        cut_at = open_path(self.reader.shown())
+        builder = self.reader.shown()
+        value = self.view.result() if self.is_typed else builder.peek()  # nothing shares it
+        cut_at = open_path(builder)
         return [value if cut_at is None else as_snapshot(value, self, cut_at)]
 
 

@@ -25,9 +25,8 @@ def translate(error: Exception, chunks: list[Any], llm_output: str | None = None
 
 def parser_error(cause: Exception, llm_output: str) -> Exception:
     """An `OutputParserException` that can also be caught and inspected as `cause` can."""
-    error: Exception
     if isinstance(cause, ParseError):
-        error = ValueError.__new__(_both(type(cause)))  # type: ignore[arg-type]
+        error: Exception = ValueError.__new__(_both(type(cause)))  # type: ignore[arg-type]
         vars(error).update(vars(cause))
         message = f"Invalid json output: {cause}"
     elif isinstance(cause, ValidationError):

@@ -96,6 +96,21 @@ class Patch(_MarkedList):
 
     __slots__ = ()
 
+    def __add__(self, other: Any) -> Any:
+        """The steps of a growing string become one, or a chain's sum would hold every one."""
+        if not isinstance(other, Patch):
+            return list(self) + other
+        total = Patch(self)
+        for step in other:
+            last = total[-1] if total else None
+            if last is None or last["path"] != step["path"] or step["op"] == "add":
+                total.append(step)
+            elif step["op"] == "append":
+                total[-1] = {**last, "value": last["value"] + step["value"]}
+            else:
+                total[-1] = step if last["op"] == "append" else {**last, "value": step["value"]}
+        return total
+
 
 class Outputs(_MarkedList):
     """What a step's `invoke` gives. Our next step reads it item by item, as it would the stream."""

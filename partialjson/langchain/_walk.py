@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import is_dataclass
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -11,7 +12,7 @@ import pydantic
 import pydantic.v1
 
 from partialjson.core.paths import Pattern
-from partialjson.core.values import MISSING, Path
+from partialjson.core.values import MISSING, Path, members, same_value
 
 _MODELS = (pydantic.BaseModel, pydantic.v1.BaseModel)
 
@@ -27,15 +28,15 @@ def whole_matches(
     stack = [(root, (), pattern.at_root, open_path is not None, _members(root, passed.get((), 0)))]
     path: Any
     while stack:
-        value, path, state, is_open, members = stack[-1]
-        for key, child in members:
+        value, path, state, is_open, rest = stack[-1]
+        for key, child in rest:
             child_is_open = is_open and (open_path or ())[len(path) : len(path) + 1] == (key,)
             if is_open and not child_is_open:
                 passed[path] = passed.get(path, 0) + 1
             if child_state := pattern.advance(state, key):
                 inside = (*path, key)
-                rest = _members(child, passed.get(inside, 0))
-                stack.append((child, inside, child_state, child_is_open, rest))
+                unseen = _members(child, passed.get(inside, 0))
+                stack.append((child, inside, child_state, child_is_open, unseen))
                 break
             if child_is_open:
                 return
@@ -56,13 +57,25 @@ def last_path(value: Any) -> Path:
     return tuple(path)
 
 
+def could_become(early: Any, late: Any) -> bool:
+    """Whether `early` may be a snapshot of `late`, by a parser that shows numbers as they grow."""
+    while isinstance(early, (dict, list)) and early:
+        *whole, (last_key, last) = members(early)
+        if not all(same_value(child, find(late, (key,))) for key, child in whole):
+            return False
+        early, late = last, find(late, (last_key,))
+    if isinstance(early, (dict, list)):
+        return isinstance(late, (dict, list))
+    return early is late or str(late).startswith(str(early))
+
+
 def is_json(value: Any) -> bool:
     waiting = [value]
     while waiting:
         part = waiting.pop()
         if isinstance(part, (dict, list)):
             waiting.extend(part.values() if isinstance(part, dict) else part)
-        elif not (part is None or isinstance(part, (str, int, float))):
+        elif not (part is None or isinstance(part, (str, int, float, Decimal))):
             return False
     return True
 
@@ -87,7 +100,7 @@ def _members(value: Any, skip: int) -> Iterator[tuple[Any, Any]]:
     newest: list[tuple[Any, Any]] = list(
         islice(reversed(container.items()), max(0, len(container) - skip))
     )
-    return reversed(newest)
+    return iter(newest[::-1])
 
 
 def _container(value: Any) -> dict[Any, Any] | list[Any] | tuple[Any, ...]:

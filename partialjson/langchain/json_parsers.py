@@ -31,10 +31,10 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
         return Patches(self._options(), append)
 
 
-class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic[T]):
+class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic[T]):  # type: ignore[type-arg]
     """Streams partial models, and ends with the real one."""
 
-    pydantic_object: Annotated[type[T], SkipValidation()]  # type: ignore[assignment]
+    pydantic_object: Annotated[type[T], SkipValidation()]
     """Any type that pydantic validates."""
     partial: bool = True
     """With False, a stream gives only the final model."""
@@ -45,10 +45,10 @@ class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic
         async def ainvoke(self, input: Any, config: Any = None, **kwargs: Any) -> T: ...
         def parse(self, text: str) -> T: ...
 
-    @staticmethod
-    def _get_schema(pydantic_object: Any) -> dict[str, Any]:
+    @classmethod
+    def _get_schema(cls, pydantic_object: Any) -> dict[str, Any]:
         if isinstance(pydantic_object, type) and is_basemodel_subclass(pydantic_object):
-            return stock.PydanticOutputParser._get_schema(pydantic_object)
+            return super()._get_schema(pydantic_object)
         return TypeAdapter(pydantic_object).json_schema()
 
     def _options(self) -> dict[str, Any]:

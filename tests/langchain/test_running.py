@@ -17,6 +17,7 @@ from pydantic import BaseModel
 from support import chains
 from support.chains import COUNTRIES, NAMES, TEXT, call_chunks, invoked, replay, streamed
 
+import partialjson.langchain
 from partialjson.langchain import (
     JsonOutputKeyToolsParser,
     JsonOutputParser,
@@ -73,9 +74,29 @@ def test_assign_keeps_its_input(chain):
     assert list(assigned.stream({"q": 1})) == [{"q": 1, "value": invoked(chain)}]
 
 
-def test_patches_add_up_to_one_patch():
-    (patch,) = streamed(replay(TEXT) | JsonOutputParser(diff=True) | same)
+def test_a_chain_describes_itself(chain):
+    for described in (chain, chain | select("*") | chains.shout, chain.first | final_answer()):
+        assert len(described.get_graph().nodes) > 3
+        assert described.get_output_jsonschema()["title"]
+
+
+def test_the_agent_names_load_on_use():
+    for name in [*partialjson.langchain.__all__, "WholeToolCallsMiddleware"]:
+        assert getattr(partialjson.langchain, name).__module__.startswith("partialjson.langchain")
+    assert not hasattr(partialjson.langchain, "Unknown")
+
+
+@pytest.mark.parametrize("reply", [TEXT, f'{{"countries": "draft"}}</think>{TEXT}'])
+def test_patches_add_up_to_one_patch(reply):
+    (patch,) = streamed(replay(reply) | JsonOutputParser(diff=True) | same)
     assert jsonpatch.apply_patch(None, patch) == COUNTRIES
+
+
+@pytest.mark.parametrize("diff", [True, "append"])
+def test_the_sum_of_a_growing_strings_patches_stays_short(diff):
+    chunks = ["{", '"a": "', *["word "] * 50, '"}']
+    (patch,) = streamed(replay(chunks) | JsonOutputParser(diff=diff) | same)
+    assert patch[1:] == [{"op": "add", "path": "/a", "value": "word " * 50}]
 
 
 def test_values_of_different_runs_add_up_as_plain_values():

@@ -1,5 +1,6 @@
 import copy
 import json
+from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -230,6 +231,21 @@ def test_each_member_is_visited_a_bounded_number_of_times():
 def test_a_bad_path_is_refused_at_once(make):
     with pytest.raises(ValueError, match=r"a\["):
         make()
+
+
+@pytest.mark.parametrize("schema", [None, Country])
+@pytest.mark.parametrize("step", [select("name"), select("population"), select_text("name")])
+def test_separate_values_are_not_taken_for_snapshots(step, schema):
+    chain = replay(TEXT) | select("countries[*]", schema=schema) | step
+    assert "one longer path" in str(until_error(chain)[1])
+    with pytest.raises(pj.AmbiguousError):
+        chain.invoke("hi")
+
+
+def test_a_schema_gets_exact_decimals():
+    parser = JsonOutputParser(parse_float=Decimal)
+    chain = replay("[0.10000000000000000001]") | parser | select("*", schema=Decimal)
+    assert streamed(chain) == [Decimal("0.10000000000000000001")]
 
 
 def test_patches_are_refused():

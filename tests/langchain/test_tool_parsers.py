@@ -6,6 +6,7 @@ import pytest
 from langchain_core.exceptions import OutputParserException
 from langchain_core.messages import AIMessage
 from langchain_core.output_parsers import openai_tools as stock
+from langchain_core.outputs import ChatGeneration
 from pydantic import BaseModel, ValidationError
 from support.chains import call_chunks, ending, invoked, replay, streamed, until_error
 
@@ -164,6 +165,16 @@ def test_a_v1_model_comes_at_the_end():
 
     chain = replay(CALLS[0]) | PydanticToolsParser(tools=[Write], first_tool_only=True)
     assert streamed(chain) == [invoked(chain)] == [Write(path="a.txt")]
+
+
+def test_parse_result_with_partial():
+    parser = PydanticToolsParser(tools=[Write], first_tool_only=True)
+
+    def so_far(message):
+        return parser.parse_result([ChatGeneration(message=message)], partial=True)
+
+    assert so_far(CUT_OFF[0] + CUT_OFF[1:]).path == "a.txt"
+    assert so_far(replay(CALLS[0]).invoke("hi")) == Write(path="a.txt", lines=["one", "two"])
 
 
 def test_text_is_refused():
