@@ -9,7 +9,7 @@ from partialjson.providers.reply import Reply
 
 EVENTS: Final = ("content_block_", "message_start", "message_delta", "message_stop")
 # The SDK's `.stream()` helper adds these to the events that they repeat.
-DERIVED_EVENTS: Final = ("text", "input_json", "thinking", "signature", "citation", "compaction")
+DERIVED_EVENTS: Final = frozenset("text input_json thinking signature citation compaction".split())
 
 
 @final

@@ -58,7 +58,7 @@ class _Items:
         # Asking a pydantic object for a field that it lacks is slow, so these are remembered.
         self._langchain_chunk: object = None
         self._chat_chunk: object = None
-        self._derived_events: tuple[str, ...] = ()
+        self._derived_events: frozenset[str] = frozenset()
 
     def read(self, item: object) -> None:
         cls: object = type(item)
@@ -86,7 +86,7 @@ class _Items:
         elif kind == "chunk" and field(item, "chunk") is not None:
             self._derived_events = openai_chat.DERIVED_EVENTS
             self._chat.read(field(item, "chunk"))
-        elif kind.startswith(self._derived_events) or kind == "ping" or kind == "keepalive":
+        elif kind in self._derived_events or kind == "ping" or kind == "keepalive":
             pass
         elif kind in langchain.MESSAGES:
             if kind == langchain.CHUNK and not isinstance(item, dict):

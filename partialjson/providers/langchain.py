@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from partialjson.core.errors import AmbiguousError
 from partialjson.providers.fields import as_text, field, text_field
 from partialjson.providers.reply import Message, Reply
+from partialjson.views.view import SEVERAL_MESSAGES
 
 CHUNK: Final = "AIMessageChunk"
 MESSAGES: Final = frozenset(
@@ -26,6 +28,7 @@ class LangChain:
     def __init__(self, reply: Reply) -> None:
         self._reply = reply
         self._id = ""
+        self._id_is_steady = False  # it has been on more than one chunk
         self._by_id: dict[str, Message] = {}
         self._heard_model = False
         self._whole_calls = 0
@@ -34,7 +37,9 @@ class LangChain:
         reply = self._reply
         self._heard_model = True
         id = chunk.get("id")
-        if id is not None and id != self._id:
+        if id == self._id:
+            self._id_is_steady = True
+        elif id:
             self._select(as_text(id), from_graph)
         self._read_content(chunk.get("content"))
         pieces = chunk.get("tool_call_chunks")
@@ -78,20 +83,22 @@ class LangChain:
         self.read_message(fields, False)
 
     def _select(self, id: str, names_message: bool) -> None:
-        """A model may put a provider's ids on some of its chunks, so not every new id counts."""
+        """A new id is a new message, unless the model seems to make one up for each chunk."""
         reply = self._reply
+        message = reply.message
         known = self._by_id.get(id)
-        if known is not None:
+        if known is None:
+            named_late = self._id.startswith(_RUN_ID)  # the provider's id replaces LangChain's
+            goes_on = not (id.startswith(_RUN_ID) or (self._id_is_steady and not named_late))
+            if self._by_id and (names_message or message.ended or not (goes_on and message.begun)):
+                reply.begin_message()
+        elif known.id != id:
+            raise AmbiguousError(SEVERAL_MESSAGES)  # two were taken for one
+        else:
             reply.message = known
-        elif self._by_id and (
-            names_message
-            or reply.message.ended
-            or (id.startswith(_RUN_ID) and self._id.startswith(_RUN_ID))
-            or (id.startswith(_RUN_ID) and reply.message.has_text)
-        ):
-            reply.begin_message()
         self._by_id[id] = reply.message
-        self._id = id
+        reply.message.id = self._id = id
+        self._id_is_steady = False
 
     def _read_content(self, content: object) -> None:
         if not isinstance(content, list):
@@ -164,6 +171,7 @@ class LangChain:
             arguments = raw.get(id) or field(call, "args")
             if isinstance(arguments, str):
                 self._reply.call(index, id, name, arguments)
+                self._reply.end_call(index)
             else:
                 self._reply.parsed_call(index, id, name, arguments, call is last)
 

@@ -8,7 +8,14 @@ from partialjson.providers.fields import field, provider_error, text_field
 from partialjson.providers.reply import Reply
 
 # The SDK's `.stream()` helper adds these to the chunks that they repeat.
-DERIVED_EVENTS: Final = ("content.", "refusal.", "tool_calls.function.", "logprobs.")
+DERIVED_EVENTS: Final = frozenset(
+    [
+        f"{subject}.{step}"
+        for subject in """content refusal tool_calls.function.arguments logprobs.content
+        logprobs.refusal""".split()
+        for step in ("delta", "done")
+    ]
+)
 
 
 @final
@@ -59,6 +66,8 @@ class OpenAIChat:
                 index = position if whole else field(call, "index")
                 if field(call, "type") != "custom":
                     self._read_function(index, text_field(call, "id"), field(call, "function"))
+                if whole:
+                    reply.end_call(index)
         elif field(parts, "function_call"):
             self._read_function(0, "", field(parts, "function_call"))
 

@@ -13,6 +13,8 @@ from partialjson.views.view import View
 class Message:
     def __init__(self, number: int) -> None:
         self.number = number
+        self.id = ""
+        self.begun = False  # it has text or a call
         self.reason = ""
         self.owes_reason = False  # its protocol always sends one, so none means a lost connection
         self.refusal: list[str] = []
@@ -50,7 +52,7 @@ class Reply:
                 self.view.switch_message(message.has_text)
                 self.view.begin_phase(message.phase)
             self._speaker = message
-            message.has_text = True
+            message.begun = message.has_text = True
         self.view.feed(text)
 
     def phase(self, phase: str) -> None:
@@ -61,6 +63,7 @@ class Reply:
     def call(self, index: object, id: str, name: str, arguments: object) -> None:
         if not isinstance(arguments, str):
             arguments = json.dumps(arguments, ensure_ascii=False) if arguments else ""
+        self.message.begun = True
         self.view.feed_call(self.message.number, index, id, name, arguments)
 
     def parsed_call(self, index: object, id: str, name: str, arguments: object, last: bool) -> None:
@@ -80,8 +83,10 @@ class Reply:
             self.message.refusal.append(words)
 
     def note_reason(self, reason: str) -> None:
-        if reason and self.message.reason != "refusal":
-            self.message.reason = normal_reason(reason)
+        """A later reason never hides a refusal, and only a refusal hides a cut."""
+        reason = normal_reason(reason)
+        if reason == "refusal" or (reason and self.message.reason not in ("refusal", "length")):
+            self.message.reason = reason
 
     def end_message(self) -> None:
         message = self.message

@@ -22,7 +22,10 @@ class Action(DocumentView):
     def __init__(self, settings: Settings, verbatim: bool) -> None:
         super().__init__(settings, True)
         self.is_final = False
+        self.is_over = False
         self._verbatim = verbatim
+        self._unshown: list[str] = []
+        self._may_have_closed = False
         self._pieces: list[str] = []
         self._depth = 0
         self._member: str | int = ""  # of the root
@@ -33,18 +36,40 @@ class Action(DocumentView):
     def read(self, piece: str) -> str:
         """Read a piece with no `}` but at its end. Returns what turned out to follow the object."""
         self._pieces.append(piece)
+        after = ""
         try:
             self.feed(piece)
+            self.is_over = piece.endswith("}") and self.is_whole()
         except ParseError as error:
             if self.is_final and not self.is_whole():
                 raise
-            return "".join(self._pieces)[max(error.pos, 1) :]
+            self.is_over = True
+            after = "".join(self._pieces)[max(error.pos, 1) :]
         if self._verbatim:
-            self.out.append(piece)
-        return ""
+            self._show_json(piece, len(after))
+        return after
 
-    def is_over(self) -> bool:
-        return self.reader.closed or self.is_whole()
+    def close(self, finish_reason: str | None) -> None:
+        super().close(finish_reason)
+        if self._verbatim:
+            self._show_json("", 0)
+
+    def changed(self) -> None:
+        self._may_have_closed = False
+
+    def _show_json(self, piece: str, surplus: int) -> None:
+        """A mended object can be known to have closed only some way past its last brace."""
+        if self.is_whole():
+            text = "".join(self._unshown) + piece
+            text = text[: max(len(text) - surplus, 0)]
+            self.out.append(text[: max(text.rfind("}"), text.rfind("]")) + 1])
+            self._unshown.clear()
+            return
+        self._unshown.append(piece)
+        if not self._may_have_closed:
+            self.out.extend(self._unshown)
+            self._unshown.clear()
+        self._may_have_closed = self._may_have_closed or piece.endswith(("}", "]"))
 
     def check(self) -> None:
         """Raise unless the whole object agrees with what was given while it was open."""

@@ -45,9 +45,8 @@ class Lead:
     """Drops the space after a prefix, and the marks that close its emphasis."""
 
     def __init__(self, written: str) -> None:
-        words = written.lstrip(_MARKS)
-        opening = written[: len(written) - len(words)]
-        self._closing = "" if opening in words else opening[::-1]
+        marks = written[: len(written) - len(written.lstrip(_MARKS))] or "**"
+        self._closing = marks[::-1] if written.replace(marks[::-1], marks).count(marks) % 2 else ""
         self._held = ""
         self._started = False
 

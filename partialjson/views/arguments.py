@@ -2,42 +2,57 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+import json
+import re
+from typing import TYPE_CHECKING, Final, final
 
-from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
+from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
 from partialjson.core.options import Settings
 from partialjson.views.text import Text
-from partialjson.views.view import View
+from partialjson.views.view import DocumentView, View
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _SPACE: Final = " \t\r\n"
 _NULL: Final = "null"
+_HELD: Final = 64  # beyond this it is all space
+_NOT_AN_OBJECT: Final = "They are not a JSON object"
 
 
 @final
 class Arguments:
-    """Feeds `view` one JSON object: without a leading `{}`, and decoded if it came as a string."""
+    """Feeds `view` one JSON object: without a leading `{}`, and decoded if it came as a string.
 
-    def __init__(self, view: View, settings: Settings) -> None:
+    `bare` is the call's settings with `extract` off.
+    """
+
+    def __init__(self, view: View, bare: Settings) -> None:
         self.view = view
-        self._settings = settings
+        self._bare = bare
+        self._size: i64 = 0
+        self._pieces: list[str] = []
         self._started = False
         self._held = ""  # the start of what may be a placeholder
         self._outer: Text | None = None  # reads the string that arguments encoded twice are in
         self._closed = False
-        self._pieces: list[str] = []
-        self._whole = ""
-        self._repeated = 0
+        self._repeats: _Repeats | None = None
 
     def feed(self, fragment: str) -> None:
         if self._closed:
-            self._check_repeat(fragment)
+            self._repeats = self._repeats or _Repeats(_skip_placeholder("".join(self._pieces)))
+            if not self._repeats.go_on_with(fragment):
+                raise AmbiguousError("More of them came after the call was given as done")
             return
+        self._size += len(fragment)
         self._pieces.append(fragment)
         if self._outer is None:
             self._pass_on(fragment)
         else:
             self._outer.feed(fragment)
             self._pass_on_decoded(self._outer)
+        if self._size > self._bare.max_chars:
+            raise LimitError(f"The input is longer than max_chars={self._bare.max_chars}")
 
     def is_whole(self) -> bool:
         return self.view.is_whole() and (self._outer is None or self._outer.is_whole())
@@ -51,13 +66,16 @@ class Arguments:
             try:
                 outer.close(reason)
             except TruncatedError:
+                self._pass_on_decoded(outer)
                 if self.view.is_whole():
                     raise
-                cut_off = True
             self._pass_on_decoded(outer)
+            cut_off = cut_off or not outer.is_whole()
         if not self._started:
             self.view.feed("{" if cut_off or self._held else "{}")
         self.view.close(reason)
+        if self._started and self.view.is_whole() and not self._bare.choose:
+            self._check_nothing_is_left("".join(self._pieces) if outer is None else outer.result())
 
     def _pass_on_decoded(self, outer: Text) -> None:
         text = "".join(outer.out)
@@ -68,44 +86,80 @@ class Arguments:
         if self._started:
             self.view.feed(text)
             return
-        text = self._skip_placeholder(self._held + text)
+        text = _skip_placeholder(self._held + text)
         self._held = ""
         if _NULL.startswith(text) or text.rstrip(_SPACE) == "{":
-            self._held = text.rstrip(_SPACE)
+            self._held = text[:_HELD]
         elif text[0] == '"' and self._outer is None:
-            self._outer = outer = Text(self._settings, ())
+            self._outer = outer = Text(self._bare, ())
             outer.feed(text)
             self._pass_on_decoded(outer)
-        elif text[0] == "{" or (text[0] == "`" and self._settings.extract):
+        elif text[0] == "{" or text[0] == "`":
             self._started = True
             self.view.feed(text)
         else:
-            raise ParseError("They are not a JSON object", text[:1])
+            raise ParseError(_NOT_AN_OBJECT, text[:1])
 
-    def _skip_placeholder(self, text: str) -> str:
-        i = _after_space(text, 0)
-        while i < len(text):
-            end = _after_space(text, i + 1)
-            if text[i] == "{" and text[end : end + 1] == "}":
-                i = _after_space(text, end + 1)
-            elif text[i : i + len(_NULL)] == _NULL:
-                i = _after_space(text, i + len(_NULL))
-            else:
-                break
-        return text[i:]
-
-    def _check_repeat(self, fragment: str) -> None:
-        """Arguments that were given as whole may be sent again, but may not change."""
-        if self._pieces:
-            self._whole = "".join("".join(self._pieces).split()).removeprefix("{}") or "{}"
-            self._pieces = []
-        text = "".join(fragment.split())
-        if text == "{}" and self._repeated == 0:
+    def _check_nothing_is_left(self, text: str) -> None:
+        """A view skips prose after a document. Here that is the rest of a string that broke."""
+        text = _skip_placeholder(text).rstrip()
+        if text.startswith("`"):
+            text = re.sub(r"\A`+\w*\s*", "", text).rstrip("`")
+        if not text.startswith("{"):
+            raise ParseError(_NOT_AN_OBJECT, text[:1])
+        if _is_valid(text):
             return
-        for character in text:
-            if character != self._whole[self._repeated]:
-                raise AmbiguousError("More of them came after the call was given as done")
-            self._repeated = (self._repeated + 1) % len(self._whole)
+        alone = DocumentView(self._bare)
+        try:
+            alone.feed(text)
+            alone.close(None)
+        except ParseError as error:
+            repeats = _Repeats(text[: error.pos])
+            if alone.is_whole() and not repeats.go_on_with(text[error.pos :]):
+                message = "Other text follows them, so they may have closed too early"
+                raise AmbiguousError(
+                    message, error.doc, error.pos, error.lineno, error.colno, (), error.partial
+                ) from None
+
+
+@final
+class _Repeats:
+    """Checks that more text is only the same arguments again, or a placeholder."""
+
+    def __init__(self, arguments: str) -> None:
+        self._expected = "".join(arguments.split()) or "{}"
+        self._matched: i64 = 0
+
+    def go_on_with(self, text: str) -> bool:
+        for character in "".join(text.split()):
+            if self._matched == 1 and character == "}":
+                self._matched = 0
+            elif character == self._expected[self._matched]:
+                self._matched = (self._matched + 1) % len(self._expected)
+            else:
+                return False
+        return True
+
+
+def _is_valid(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _skip_placeholder(text: str) -> str:
+    i = _after_space(text, 0)
+    while i < len(text):
+        end = _after_space(text, i + 1)
+        if text[i] == "{" and text[end : end + 1] == "}":
+            i = _after_space(text, end + 1)
+        elif text[i : i + len(_NULL)] == _NULL:
+            i = _after_space(text, i + len(_NULL))
+        else:
+            break
+    return text[i:]
 
 
 def _after_space(text: str, i: int) -> int:

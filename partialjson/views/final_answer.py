@@ -31,7 +31,9 @@ _PIECE: Final = 1024
 _TAG: Final = r"(?i)<(/?)(?:think|thinking|reasoning)>"
 _TOOL_INPUT: Final = "Action Input:"
 # A model that is told to write thoughts and actions puts them in the final_answer phase too.
-_AGENT_OPENINGS: Final = ("Thought:", "Action:", '{"action', '```{"action', '```json{"action')
+_AGENT_OPENINGS: Final = tuple(
+    'Thought: Action: <think <reasoning> {"action ```{"action ```json{"action'.split()
+)
 _ONLY_REASONING: Final = "A closing tag shows that the answer already given was only reasoning"
 
 
@@ -181,7 +183,7 @@ class FinalAnswer(View):
             after = action.read(text[i:stop])
         finally:
             self._show_action(action)
-        if action.is_over():
+        if action.is_over:
             self._end_action(action)
             self._read(after[: max(len(after) - (stop - i), 0)])
             return max(stop - len(after), i)

@@ -106,12 +106,14 @@ class ToolCalls(View):
     ) -> None:
         super().__init__()
         self._settings = Settings(options)
+        self._bare = Settings({**options, "extract": False})
         self._view_for = view_for
         self._on_error = on_error
         self._messages: dict[int, _Calls] = {}
         self._calls: list[_Call] = []
         self._failure: Exception | None = None
         self._said = ""
+        self.cut_off = False  # whether the reply was, even if none of its calls were
 
     def feed(self, chunk: object) -> None:
         if isinstance(chunk, str):
@@ -167,6 +169,7 @@ class ToolCalls(View):
     def close(self, finish_reason: str | None) -> None:
         if finish_reason == "refusal":
             raise self.refusal(self._said)
+        self.cut_off = finish_reason in CUT_OFF
         for message in self._messages:
             self.end_message(message, finish_reason)
 
@@ -188,7 +191,7 @@ class ToolCalls(View):
 
     def _open(self, call: _Call) -> Arguments:
         view = Snapshots(self._settings) if self._view_for is None else self._view_for(call.name)
-        call.arguments = arguments = Arguments(view, self._settings)
+        call.arguments = arguments = Arguments(view, self._bare)
         arguments.feed("".join(call.early))
         return arguments
 

@@ -1,0 +1,195 @@
+import json
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import BaseModel, ValidationError
+from support.reading import splits
+from support.wire import Call, Reply, chat_chunk, events
+
+import partialjson as pj
+from partialjson.providers.intake import Intake
+from partialjson.views.tool_calls import ToolCall, ToolCalls
+
+
+def chunks(*fragments, finish="tool_calls"):
+    """Each fragment is (index, id, name, arguments)."""
+    for index, id, name, arguments in fragments:
+        call = {"index": index, "id": id, "function": {"name": name, "arguments": arguments}}
+        yield chat_chunk(tool_calls=[call])
+    yield chat_chunk(finish)
+
+
+def finished(source, **options):
+    stream = pj.stream(source, **options)
+    done = sorted((call for call in stream.tool_calls() if call.done), key=lambda c: c.index)
+    assert done == stream.collect()
+    return [(call.id, call.name, call.args) for call in done]
+
+
+def one_call(pieces, finish="tool_calls"):
+    return chunks((0, "a", "f", None), *[(0, None, None, piece) for piece in pieces], finish=finish)
+
+
+def test_one_output_for_each_change_then_done():
+    assert list(pj.stream(one_call(["{", '"a', '": "x', 'y", "n": 1', "2", "}"])).tool_calls()) == [
+        ToolCall("a", "f", {}, False),
+        ToolCall("a", "f", {"a": "x"}, False),
+        ToolCall("a", "f", {"a": "xy"}, False),
+        ToolCall("a", "f", {"a": "xy", "n": 12}, False),
+        ToolCall("a", "f", {"a": "xy", "n": 12}, True),
+    ]
+
+
+def test_a_whole_call_is_done_when_the_next_begins():
+    reply = Reply(calls=[Call("f", ['{"a": 1}']), Call("g", ['{"b": 2}'])])
+    seen = [(call.name, call.done) for call in pj.stream(events("chat", reply)).tool_calls()]
+    assert seen.index(("f", True)) < seen.index(("g", False))
+
+
+X, Y = '{"x": 1}', '{"y": 2}'
+TWO = [("a", "f", {"x": 1}), ("b", "g", {"y": 2})]
+ONE = TWO[:1]
+SHAPES = {
+    "no index": (TWO, (None, "a", "f", X[:3]), (None, None, None, X[3:]), (None, "b", "g", Y)),
+    "no index, interleaved by id": (
+        TWO,
+        *[(None, "a", "f", X[:3]), (None, "b", "g", Y[:3])],
+        *[(None, "a", None, X[3:]), (None, "b", None, Y[3:])],
+    ),
+    "index reused": (TWO, (0, "a", "f", X), (0, "b", "g", Y[:3]), (0, None, None, Y[3:])),
+    "index is a position": (TWO, (3, "a", "f", X), (7, "b", "g", Y)),
+    "id and name repeated": (ONE, (0, "a", "f", X[:3]), (0, "a", "f", X[3:]), (0, "a", "f", "")),
+    "empty id and name": (ONE, (0, "a", "f", X[:3]), (0, "", "", X[3:])),
+    "a new id on each fragment": (ONE, (0, "a", "f", X[:3]), (0, "a2", None, X[3:])),
+    "name last": (ONE, (0, "a", None, X[:3]), (0, None, None, X[3:]), (0, None, "f", None)),
+    "name in pieces": ([("a", "fg", {"x": 1})], (0, "a", "f", ""), (0, None, "g", X)),
+    "arguments as a dict": (ONE, (0, "a", "f", {"x": 1})),
+    "one id for all": ([ONE[0], ("a", "f", {"y": 2})], (0, "a", "f", X), (1, "a", "f", Y)),
+    "no id or index": (
+        [(None, "f", {"x": 1}), (None, "f", {"y": 2})],
+        *[(None, None, "f", X), (None, None, "f", Y)],
+    ),
+    "all sent again": (TWO, (0, "a", "f", X), (1, "b", "g", Y), (0, "a", "f", X), (1, "b", "g", Y)),
+    "placeholders first": (
+        TWO,
+        *[(0, "a", "f", "{}"), (1, "b", "g", "{}"), (0, None, None, X), (1, None, None, Y)],
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_fragments_find_their_call(shape):
+    expected, *fragments = SHAPES[shape]
+    assert finished(chunks(*fragments)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "args"),
+    [
+        *[(text, {}) for text in ["", " ", "{}", "{ }", "{}{}", "null", '""', '"{}"']],
+        *[(text, {"x": 1}) for text in ["{}" + X, X + X, X + "\n" + X, X + "{}", json.dumps(X)]],
+        (json.dumps(json.dumps({"s": 'a "b"\n'})), {"s": 'a "b"\n'}),
+        (f"```json\n{X}\n```", {"x": 1}),
+        ("{'x': True,}", {"x": True}),
+    ],
+)
+def test_garbled_arguments(text, args):
+    for pieces in splits(text):
+        assert finished(one_call(pieces)) == [("a", "f", args)]
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        *[(t, pj.TruncatedError) for t in ["{", '{"x": [1]', '{"x": "a"', "nu", '"', '"{\\"x']],
+        (json.dumps(X)[:-1], pj.TruncatedError),
+        (json.dumps(X[:-1]), pj.TruncatedError),
+        ('{"x": 1}, "y": 2}', pj.AmbiguousError),
+        ('{"code": "f() {"} and the rest"}', pj.AmbiguousError),
+        (X + Y, pj.AmbiguousError),
+        (X + "\n" + Y, pj.AmbiguousError),
+        (X + " " + Y, pj.AmbiguousError),
+        (X + Y[:4], pj.ParseError),
+        *[(t, pj.ParseError) for t in ["[1]", "7", '"text"', "```\n[1]\n```", "nope"]],
+    ],
+)
+@pytest.mark.parametrize("finish", ["tool_calls", "stop"])
+def test_bad_arguments_raise_whatever_the_finish_reason(text, error, finish):
+    for pieces in splits(text):
+        seen = []
+        with pytest.raises(error, match="In the arguments of 'f'"):
+            seen.extend(pj.stream(one_call(pieces, finish)).tool_calls())
+        assert not any(call.done for call in seen)
+
+
+def test_arguments_that_change_after_done_raise():
+    with pytest.raises(pj.AmbiguousError):
+        finished(chunks((0, "a", "f", X), (1, "b", "g", Y), (0, None, None, Y)))
+
+
+def test_allow_truncated_gives_the_call_but_never_as_done():
+    stream = pj.stream(one_call(['{"a": "x", "n": 12'], "length"), allow_truncated=True)
+    assert not any(call.done for call in stream.tool_calls())
+    assert stream.collect() == [ToolCall("a", "f", {"a": "x"}, False)]
+    assert [repair.kind for repair in stream.repairs] == ["truncated"]
+
+
+def test_one_argument_as_text():
+    content = 'line "one"\né😀' * 3
+    calls = [Call("write", json.dumps({"path": "p", "content": content})), Call("now")]
+    seen = list(pj.stream(events("anthropic", Reply(calls=calls))).tool_calls(text="content"))
+    deltas = [call.args for call in seen if not call.done]
+    assert "".join(deltas) == content and len(deltas) > 9
+    assert [call.args for call in seen if call.done] == [{"path": "p", "content": content}, {}]
+
+
+def test_a_schema_types_the_arguments():
+    class Point(BaseModel):
+        x: int
+
+    assert finished(one_call(X), schema=Point) == [("a", "f", Point(x=1))]
+    with pytest.raises(ValidationError):
+        finished(one_call(Y), schema=Point)
+
+
+def test_limits_apply_to_each_call():
+    with pytest.raises(pj.LimitError):
+        finished(one_call(['{"a": [[[1]]]}']), max_depth=2)
+    with pytest.raises(pj.LimitError):
+        finished(one_call([" " * 9] * 9), max_chars=20)
+
+
+def test_on_error_hears_of_each_failure_in_place_of_raising():
+    failures = []
+    view = ToolCalls({}, on_error=lambda call, error: failures.append((call.name, type(error))))
+    intake = Intake(view)
+    for chunk in chunks((0, "a", "f", "[]"), (1, "b", "g", Y), (2, "c", "h", X[:3])):
+        intake.push(chunk)
+    intake.finish()
+    assert failures == [("f", pj.ParseError), ("h", pj.TruncatedError)]
+    assert view.result() == [ToolCall("b", "g", {"y": 2}, True)]
+
+
+def test_calls_are_the_callers_own_and_pickle():
+    stream = pj.stream(chunks((0, "a", "f", X), (1, "b", "g", '{"y": [2]}')))
+    *_, before, last = stream.tool_calls()
+    last.args["y"].append(3)
+    assert before.args == stream.collect()[1].args == {"y": [2]}
+    copy = pickle.loads(pickle.dumps(last))
+    assert (copy, copy.index) == (last, 1)
+
+
+ARGUMENTS = st.dictionaries(
+    st.text(max_size=3), st.integers() | st.text() | st.lists(st.booleans()), max_size=3
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(ARGUMENTS, max_size=4), st.integers(1, 9), st.booleans())
+def test_parallel_calls_give_what_json_loads_does(arguments, size, interleave):
+    calls = [Call("f", json.dumps(args)) for args in arguments]
+    for protocol in ("chat", "responses", "anthropic"):
+        source = events(protocol, Reply(calls=calls, size=size, interleave=interleave))
+        assert [args for _, _, args in finished(source)] == arguments
