@@ -1,0 +1,78 @@
+"""One request and its reply, however that is delivered."""
+
+from __future__ import annotations
+
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, BaseMessage, message_chunk_to_message
+from langchain_core.runnables import RunnableConfig
+
+from partialjson.langchain.agent.chat_result import ChatResult
+from partialjson.langchain.agent.history import History, with_every_call_answered
+from partialjson.langchain.agent.messages import with_calls
+from partialjson.langchain.agent.toolset import Toolset
+from partialjson.providers.intake import Intake
+from partialjson.views.tool_calls import ToolCall, ToolCalls
+
+
+class Turn:
+    def __init__(
+        self,
+        history: History,
+        prompt: list[BaseMessage],
+        toolset: Toolset,
+        config: RunnableConfig | None,
+    ) -> None:
+        self.request = with_every_call_answered([*history, *prompt])
+        self.live_calls: dict[int, ToolCall] = {}
+        self._history = history
+        self._prompt = prompt
+        self._toolset = toolset
+        self._config = config
+        self._chunks: list[Any] = []
+        self._view = ToolCalls({})
+        self._intake = Intake(self._view)
+
+    def read(self, chunk: AIMessage) -> None:
+        self._chunks.append(chunk)
+        try:
+            self._intake.push(chunk)
+        finally:
+            for call in self._view.out:
+                self.live_calls[call.index] = call
+            self._view.out.clear()
+
+    def end_with(self, reply: AIMessage) -> ChatResult:
+        self.read(reply)
+        return self.end()
+
+    def end(self) -> ChatResult:
+        """Raises, and leaves the history alone, unless every call is whole."""
+        self._intake.finish()
+        calls: list[ToolCall] = self._view.result()
+        _give_distinct_ids(calls)
+        self.live_calls = dict(enumerate(calls))
+        reply = with_calls(self._whole_message(), calls)
+        self._history.extend(self._prompt)
+        if reply.content or calls:  # providers reject an empty message
+            self._history.append(reply)
+        return ChatResult(
+            reply, calls, self._view.cut_off, self._toolset, self._history, self._config
+        )
+
+    def _whole_message(self) -> AIMessage:
+        first, *rest = self._chunks
+        # Added all at once: one by one, each sum would parse all the arguments so far.
+        message = message_chunk_to_message(first + rest if rest else first)
+        assert isinstance(message, AIMessage)
+        return message
+
+
+def _give_distinct_ids(calls: list[ToolCall]) -> None:
+    """A result names its call by id, and some servers send none, or the same one each time."""
+    taken = set()
+    for call in calls:
+        if call.id is None or call.id in taken:
+            call.id = f"call_{uuid4().hex}"
+        taken.add(call.id)

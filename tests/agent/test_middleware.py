@@ -1,0 +1,62 @@
+import asyncio
+import subprocess
+import sys
+
+import pytest
+from langchain.agents import create_agent
+from langchain.agents.middleware import ModelRetryMiddleware
+from support.server import Call, Reply
+
+import partialjson as pj
+from partialjson.langchain import WholeToolCallsMiddleware
+
+HI = {"messages": "hi"}
+WHOLE = Reply(calls=[Call("write_file", '{"path": "a", "content": "whole"}')])
+CUT = Reply(calls=[Call("write_file", '{"path": "a", "content": "wh')], finish="length")
+WAYS = {
+    "invoke": lambda agent: agent.invoke(HI),
+    "ainvoke": lambda agent: asyncio.run(agent.ainvoke(HI)),
+    "stream": lambda agent: list(agent.stream(HI, stream_mode="messages")),
+}
+
+
+def test_without_it_half_a_file_is_written(server, model, write_file, files):
+    server.script(CUT, "Done.")
+    WAYS["stream"](create_agent(model, [write_file]))
+    assert files == {"a": "wh"}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_only_a_whole_call_is_run(server, model, write_file, files, way):
+    agent = create_agent(model, [write_file], middleware=[WholeToolCallsMiddleware()])
+    server.script(CUT, WHOLE, Reply("Done, and cut of", finish="length"))
+    with pytest.raises(pj.TruncatedError):
+        WAYS[way](agent)
+    assert files == {}
+    WAYS[way](agent)
+    assert files == {"a": "whole"}
+
+
+def test_a_lost_connection(server, model, write_file, files):
+    server.script(Reply(calls=CUT.calls, finish=None), "Done.")
+    with pytest.raises(pj.TruncatedError):
+        WAYS["stream"](create_agent(model, [write_file], middleware=[WholeToolCallsMiddleware()]))
+    assert files == {}
+
+
+def test_a_retry_sees_the_error(server, model, write_file, files):
+    retry = ModelRetryMiddleware(retry_on=(pj.TruncatedError,), initial_delay=0)
+    server.script(CUT, WHOLE, "Done.")
+    create_agent(model, [write_file], middleware=[retry, WholeToolCallsMiddleware()]).invoke(HI)
+    assert files == {"a": "whole"}
+
+
+def test_langchain_itself_is_optional():
+    code = """
+import sys
+sys.modules["langchain"] = None
+from partialjson.langchain import Agent, FinalStreamingStdOutCallbackHandler
+from partialjson.langchain import WholeToolCallsMiddleware
+"""
+    errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert errors.endswith("WholeToolCallsMiddleware needs langchain: pip install langchain\n")
