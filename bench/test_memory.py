@@ -1,0 +1,25 @@
+"""Memory stays flat, however much goes through."""
+
+import multiprocessing
+
+import footprint
+import pytest
+from report import spell_bytes, verdict
+from workloads import MB
+
+# One leaked object in every thirty parses would break the second limit.
+CHECKS = {
+    "dropped-items": ("100MB of records, `items(drop=True)`", footprint.dropped_items, 10 * MB),
+    "million-parses": ("a million parses, failed ones included", footprint.million_parses, MB),
+}
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_flat(targets, name):
+    work, measure, limit = CHECKS[name]
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        grown = max(fresh.apply(measure), 0)
+    target = f"under {spell_bytes(limit)}"
+    targets.append(
+        (f"extra memory: {work}", "", spell_bytes(grown), "", "", target, verdict(grown < limit))
+    )
