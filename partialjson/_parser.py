@@ -60,7 +60,8 @@ class Parser(Generic[T]):
         if self._is_plain:
             return self._reader.feed(chunk)
         try:
-            return self._reader.feed(chunk) and (self._typed is None or self._typed.take_change())
+            changed = self._reader.feed(chunk)
+            return changed if self._typed is None else self._typed.take_change()
         finally:
             self._deliver()
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Final, final
 
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
 from partialjson.core.errors import ParseError
 from partialjson.core.locate.ranking import Ranking
@@ -62,7 +62,11 @@ def survey(value: object) -> i64:
 
 
 def validate_plain(validator: Any, value: object) -> Any:
-    return validator.validate_json(to_json(value))
+    try:
+        text = to_json(value)
+    except PydanticSerializationError:  # another parser has let an unpaired surrogate through
+        return validator.validate_python(plain_copy(value))
+    return validator.validate_json(text)
 
 
 @final
@@ -96,7 +100,7 @@ class Fitter:
                 value = parent[key] = self._unwrap(value, alternatives(nodes), path)
             if is_container(value) and len(path) < _PYDANTIC_DEPTH:
                 nodes = narrowed(nodes, value)
-                for name, child in reversed(members(value)):
+                for name, child in members(value)[::-1]:
                     if may_hold_json(child) or not _is_json_scalar(child):
                         waiting.append((value, name, inside(nodes, name), (*path, name)))
             elif not (is_container(value) or _is_json_scalar(value)):

@@ -37,9 +37,7 @@ class Judge:
     def __init__(self, schema: object, settings: Settings) -> None:
         self.schema = schema_of(schema)
         self._settings = settings
-        # The document is the first or the last candidate that passed, or else that failed.
-        self._passed: list[Verdict] = []
-        self._failed: list[Verdict] = []
+        self._on_candidates: list[Verdict] = []
 
     def judge(self, data: object) -> Verdict:
         verdict = Verdict(data)
@@ -57,9 +55,8 @@ class Judge:
 
     def accepts(self, data: object) -> bool:
         """Breaks a tie between candidates."""
-        verdict = self._recall(data) or self.judge(data)
-        kept = self._passed if verdict.error is None else self._failed
-        kept[1:] = [verdict]
+        verdict = self.judge(data)
+        self._on_candidates.append(verdict)
         return verdict.error is None
 
     def judge_shown(self, reader: Reader) -> Verdict:
@@ -70,15 +67,12 @@ class Judge:
         """`builder` has that document, or a later one."""
         if reader.closed and builder.in_string and same_value(data, builder.peek()):
             data = self._without_doubtful_text(data, builder.path(True), reader)
-        verdict = self._recall(data) or self.judge(data)
-        self._passed.clear()  # its value is about to be handed out
-        return verdict
-
-    def _recall(self, data: object) -> Verdict | None:
-        for verdict in self._passed + self._failed:
+        earlier = self._on_candidates
+        self._on_candidates = []  # no value is handed out twice
+        for verdict in earlier:
             if same_value(data, verdict.data):
                 return verdict
-        return None
+        return self.judge(data)
 
     def _without_doubtful_text(self, data: object, path: Path, reader: Reader) -> object:
         """A string that was cut off is no literal, date or number: "12" may have been "1250"."""

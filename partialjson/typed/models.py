@@ -8,19 +8,32 @@ from collections import abc
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from fractions import Fraction
 from threading import RLock
 from types import NoneType, UnionType
 from typing import Annotated, Any, ForwardRef, Literal, Union, get_args, get_origin, get_type_hints
 from uuid import UUID
 from weakref import WeakValueDictionary
+from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, EncodedBytes, EncodedStr, Field, RootModel, create_model
+from pydantic import (
+    BaseModel,
+    EncodedBytes,
+    EncodedStr,
+    Field,
+    IPvAnyAddress,
+    RootModel,
+    create_model,
+)
 from pydantic.fields import FieldInfo
 from typing_extensions import is_typeddict
 
 from partialjson.typed.partial import Partial
 
-_SCALARS = (NoneType, bool, int, float, str, bytes, Decimal, date, datetime, time, timedelta, UUID)
+_SCALARS = (
+    *(NoneType, bool, int, float, str, bytes, Decimal, Fraction, UUID, IPvAnyAddress),
+    *(date, datetime, time, timedelta, ZoneInfo),
+)
 # The settings that bear on what a partial holds and how it is dumped.
 _KEPT_CONFIG = ("serialize_by_alias", "ser_json_", "val_json_", "use_enum_values")
 
@@ -76,6 +89,8 @@ class _Maker:
             kind, args = dict, (*args, Any, Any)[:2]
         elif cls in (abc.Set, abc.MutableSet):
             kind = frozenset if cls is abc.Set else set
+        elif cls is tuple and args and args[-1] is not ...:  # it has any length while it grows
+            args = (Union[args], ...)  # noqa: UP007
         elif cls not in (tuple, set, frozenset):
             if not issubclass(cls, abc.Iterable):
                 return Any

@@ -17,6 +17,13 @@ _set_private: Final = vars(BaseModel)["__pydantic_private__"].__set__
 _ROOT_GIVEN: Final = SharedSet(["root"])
 
 
+def fill(model: object, values: dict[str, Any], given: object, extras: object) -> None:
+    _set_values(model, values)
+    _set_given(model, given)
+    _set_extras(model, extras)
+    _set_private(model, None)
+
+
 @final
 class Shape:
     def __init__(self, model: Any, takes_extras: bool) -> None:
@@ -27,10 +34,7 @@ class Shape:
     def instance(self, values: dict[str, Any], given: object, extras: object) -> object:
         """`values` has every field, and now belongs to the instance."""
         partial = _new(self.cls)
-        _set_values(partial, values)
-        _set_given(partial, given)
-        _set_extras(partial, extras)
-        _set_private(partial, None)
+        fill(partial, values, given, extras)
         return partial
 
     def around(self, root: object) -> object:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from copy import deepcopy
 from typing import Any, final
 
 from partialjson.core.builder import Builder
@@ -11,6 +10,7 @@ from partialjson.core.listener import Listener
 from partialjson.core.options import Settings
 from partialjson.core.repair.record import Repair
 from partialjson.core.values import MISSING, Path
+from partialjson.typed.copying import spare_copy
 from partialjson.typed.equality import same_partial
 from partialjson.typed.fit import may_hold_json
 from partialjson.typed.judge import ENCODED_JSON, Judge, Verdict
@@ -83,7 +83,7 @@ class Validated(_Around):
         """Each call gives a value of its own, and the user's validators do not run again."""
         value = self.take_result()
         if self.judge.schema.runs_user_code:
-            self._unseen = _spare(value)
+            self._unseen = spare_copy(value)
         return value
 
     def take_result(self) -> Any:
@@ -95,13 +95,6 @@ class Validated(_Around):
         return self.judge.judge_shown(self.reader).result() if value is MISSING else value
 
 
-def _spare(value: object) -> object:
-    try:
-        return deepcopy(value)
-    except Exception:  # a validator has put in a lock or the like; only it can make another
-        return MISSING
-
-
 class Growing(Validated):
     """Keeps a partial up to date."""
 
@@ -111,6 +104,7 @@ class Growing(Validated):
         listen(self.reader, self.partials)
 
     def take_change(self) -> bool:
+        """Whether the partial has changed, as it can at a closer that adds nothing to the JSON."""
         changed = self.partials.changed
         self.partials.changed = False
         return changed
@@ -129,7 +123,8 @@ class TypedSnapshots(Growing):
         self._last: Any = MISSING
 
     def feed(self, chunk: object) -> None:
-        if self.reader.feed(chunk) and self.take_change():
+        self.reader.feed(chunk)
+        if self.take_change():
             self._show()
 
     def close(self, finish_reason: str | None) -> None:
