@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
+FUZZ_SECONDS ?= 60
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCE := $(shell find partialjson -name '*.py') setup.py pyproject.toml
 
-.PHONY: demo test test-uncompiled lint clean
+.PHONY: demo test test-uncompiled fuzz bench lint clean
 
 demo: $(VENV)/.has-langchain,live $(VENV)/.built
 	$(BIN)/partialjson demo
@@ -14,6 +15,18 @@ test: $(VENV)/.has-dev $(VENV)/.built
 
 test-uncompiled: $(VENV)/.has-dev
 	PYTHONPATH=$(CURDIR) $(BIN)/pytest -q
+
+# Coverage-guided on the uncompiled build; then both builds must agree on the whole corpus.
+fuzz: $(VENV)/.has-fuzz $(VENV)/.built
+	mkdir -p fuzz/found
+	PYTHONPATH=$(CURDIR) $(BIN)/python fuzz/run.py fuzz/corpus -dict=fuzz/tokens.dict -max_len=300 \
+		-timeout=20 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=fuzz/found/
+	PYTHONPATH=$(CURDIR) $(BIN)/python fuzz/replay.py fuzz/corpus > fuzz/found/uncompiled.txt
+	$(BIN)/python fuzz/replay.py fuzz/corpus > fuzz/found/compiled.txt
+	diff fuzz/found/uncompiled.txt fuzz/found/compiled.txt
+
+bench: $(VENV)/.has-bench $(VENV)/.built
+	$(BIN)/pytest -q bench $(ARGS)
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

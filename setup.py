@@ -10,6 +10,9 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 HOT = ["core/**/*.py", "views/*.py", "providers/*.py", "_loads.py", "_parser.py"]
+# The rest of typed/ runs once for each schema, or defines classes that mypyc cannot compile.
+TYPED = "copying equality fit frames judge listeners loading node partials places shape views"
+HOT += [f"typed/{name}.py" for name in TYPED.split()]
 # mypyc cannot subclass `list`, and its exceptions do not pickle.
 PLAIN = {"__init__.py", "errors.py", "frozen.py"}
 # In an editable install, a stale library would hide edits to the source.
@@ -18,6 +21,12 @@ COMMANDS_THAT_SKIP = {"editable_wheel", "sdist", "egg_info", "dist_info"}
 
 class AllOrNothing(build_ext):
     """With no working C compiler, the same source runs uncompiled."""
+
+    def build_extension(self, extension):
+        if self.compiler.compiler_type == "unix":
+            # Otherwise each function is exported, and an exported one is never inlined.
+            extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+        super().build_extension(extension)
 
     def run(self):
         try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import scan as st
 from partialjson.core.repair.brackets import add_last_closers
-from partialjson.core.repair.literals import JSON_CONSTANTS, JSON_NUMBER, is_constant
+from partialjson.core.repair.literals import JSON_CONSTANTS, is_constant, is_json_number
 from partialjson.core.repair.words import end_word
 from partialjson.core.scan import Scan
 from partialjson.core.tokenizer import number_to_word
@@ -41,6 +41,6 @@ def _word_is_whole(s: Scan, finish_reason: str) -> bool:
     word = s.builder.text.read()
     if s.builder.depth:
         return not s.in_key and (word in JSON_CONSTANTS or (s.repair and is_constant(word)))
-    if JSON_NUMBER.fullmatch(word):
+    if is_json_number(word):
         return finish_reason not in CUT_OFF
-    return JSON_NUMBER.fullmatch(word + "0") is None or word[-1].isdigit()
+    return not is_json_number(word + "0") or word[-1].isdigit()

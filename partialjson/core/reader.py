@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from codecs import utf_8_decode
-from typing import TYPE_CHECKING, Any, Final, TypeVar, final
+from typing import TYPE_CHECKING, Any, Final, TypeVar, cast, final
 
+from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
 from partialjson.core.ending import CUT_OFF
 from partialjson.core.errors import (
@@ -54,12 +55,13 @@ class Reader:
         """Read a chunk of text or UTF-8, and return whether the value changed."""
         if self.closed:
             raise self.failure or ValueError("cannot feed a parser that is closed")
-        if not (isinstance(chunk, str) or isinstance(chunk, (bytes, bytearray, memoryview))):
+        if not (isinstance(chunk, (str, bytes)) or isinstance(chunk, (bytearray, memoryview))):
             raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
         try:
             if not isinstance(chunk, str):
-                self._take_bytes(self._undecoded + chunk)
-            elif self._undecoded and chunk:
+                is_whole = isinstance(chunk, bytes) and len(self._undecoded) == 0
+                self._take_bytes(cast(bytes, chunk) if is_whole else self._undecoded + chunk)
+            elif len(self._undecoded) > 0 and len(chunk) > 0:
                 raise self._not_utf_8()
             else:
                 self._take(chunk)
@@ -113,11 +115,14 @@ class Reader:
 
     def _take_bytes(self, data: bytes) -> None:
         try:
-            text, used = utf_8_decode(data, "strict", False)
+            if len(data) > 0 and data[-1] <= ch.LAST_ASCII:
+                text, used = data.decode(), len(data)
+            else:
+                text, used = utf_8_decode(data, "strict", False)
         except UnicodeDecodeError as error:
             self._take(data[: error.start].decode())
             raise self._not_utf_8() from None
-        self._undecoded = data[used:]
+        self._undecoded = data[used:] if used < len(data) else b""
         self._take(text)
 
     def _not_utf_8(self) -> ParseError:

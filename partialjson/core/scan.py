@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Final, final
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
 from partialjson.core.errors import LimitError, ParseError, TruncatedError
+from partialjson.core.keys import KeyCache
 from partialjson.core.lookahead import Lookahead
 from partialjson.core.options import Settings
 from partialjson.core.repair.odd_string import OddString
@@ -48,6 +49,7 @@ class Scan:
         self.repair = settings.repair
         self.source = Source()
         self.ahead = Lookahead()
+        self.keys = KeyCache()
         self.base: i64 = 0  # the position of the text being read
         self.builder = _NO_DOCUMENT
         self.repairs: list[Repair] = []
@@ -66,6 +68,7 @@ class Scan:
         self.odd: OddString | None = None
         self.key_end: i64 = 0
         self.word_pos: i64 = 0
+        self.word_has_break = False  # it has gone on past a character that can end a word
         self.word_has_space = False
         self.word_has_commas = False
         self.word_lacks_comma = False
@@ -127,13 +130,13 @@ class Scan:
             self.odd.release(False)
             self.odd = None
         if self.in_key:
-            self.close_key(self.builder.text.take())
-            self.key_end = self.base + i
+            self.close_key(self.builder.text.take(), i)
         else:
             self.builder.close_string()
             self.after_value()
 
-    def close_key(self, key: str) -> None:
+    def close_key(self, key: str, i: i64) -> None:
+        self.key_end = self.base + i
         self.builder.top.key = key
         self.in_key = False
         self.state = COLON
@@ -141,7 +144,7 @@ class Scan:
     def open_word(self, is_key: bool, pos: i64) -> None:
         self.in_key = is_key
         self.word_pos = pos
-        self.word_has_space = self.word_has_commas = False
+        self.word_has_break = self.word_has_space = self.word_has_commas = False
         self.last = ch.END
         self.state = WORD_TEXT
 

@@ -39,7 +39,10 @@ class Source:
             self._count_lines(self._start + surplus)
             self._text = self._text[surplus:]
             self._start += surplus
-        self._text += "".join(self.chunks)
+        text = self._text
+        self._text = ""  # so that a pinned text grows in place
+        text += "".join(self.chunks)
+        self._text = text
         self.chunks.clear()
 
     def between(self, start: i64, stop: i64) -> str:
@@ -51,9 +54,10 @@ class Source:
         self._count_lines(pos)
         return kind(message, excerpt, pos, self._line, pos - self._line_start + 1, path, partial)
 
-    def pin(self) -> tuple[i64, i64, i64]:
-        """Keep all text from here on. The result takes `unpin` back to this place."""
+    def pin(self, pos: i64) -> tuple[i64, i64, i64]:
+        """Keep all text from `pos` on. The result takes `unpin` back to that place."""
         self.compact()
+        self._count_lines(pos)
         self.pinned = True
         return self._counted, self._line, self._line_start
 

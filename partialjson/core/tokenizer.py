@@ -121,12 +121,16 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
         return i
     if c < ch.SPACE:
         return read_control_character(s, text, start, i)
+    closes = c == quote and s.odd is None
+    if closes and s.in_key and s.last == ch.END and i > start and _plainly_closes(s, text, i):
+        s.close_key(s.keys.slice(text, start, i), i)
+        return i + 1
     if i > start:
         s.add_text(text[start:i])
+    if closes and _plainly_closes(s, text, i):
+        s.close_string(i)
+        return i + 1
     if c == quote:
-        if s.odd is None and _plainly_closes(s, text, i):
-            s.close_string(i)
-            return i + 1
         return read_quote(s, text, i)
     if c == ch.BACKSLASH:
         return read_escape(s, text, i)
@@ -177,12 +181,16 @@ def _read_number(s: Scan, text: str, i: i64) -> i64:
         ends = not ch.is_digit(s.ahead.at(i + 1))  # a thousands comma, perhaps
         if s.ahead.starved:
             return i
-    if not ends or digits == 0 or s.point == digits:
-        number_to_word(s, i)
-    else:
+    if ends and digits > 0 and s.point != digits:
         s.word_lacks_comma = False
         s.add_scalar(_number(s))
-    return i
+        return i
+    start = i - digits - (1 if s.point > 0 else 0) - (1 if s.negative else 0)
+    if start < 0:
+        number_to_word(s, i)
+        return i
+    s.open_word(False, s.base + start)  # all of it is in this chunk
+    return start
 
 
 def _number(s: Scan) -> object:

@@ -3,6 +3,8 @@
 import functools
 import json
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import partialjson as pj
@@ -70,3 +72,11 @@ def repair_kinds(text, **options):
     parser = pj.Parser(**options)
     feed_all(parser, [text])
     return [repair.kind for repair in parser.repairs]
+
+
+def run_python(program):
+    """What `program` prints in a new interpreter, which imports the build under test."""
+    beside_the_package = Path(pj.__file__).parents[1]
+    return subprocess.check_output(
+        [sys.executable, "-c", program], text=True, cwd=beside_the_package
+    )

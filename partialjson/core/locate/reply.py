@@ -73,13 +73,13 @@ class ReplyLocator(Locator):
             else:
                 self._close_root(0)
         leader = self.ranking.leader
+        was_about_to_start = self._at.fence == JSON_FENCE and self._at.is_first
         if self._waits_for != _NOTHING:
             self._finish()
-        elif self._at.fence == JSON_FENCE and self._at.is_first:
-            if leader is None or leader.rank < SET_APART:  # the answer was only about to come
-                self._candidate = self.ranking.enter(SET_APART, s.base, False, False)
-                message = "The input ends before the document starts"
-                self._fail(s.source.error(TruncatedError, message, s.base, (), None), 0)
+        elif was_about_to_start and (leader is None or leader.rank < SET_APART):
+            self._candidate = self.ranking.enter(SET_APART, s.base, False, False)
+            message = "The input ends before the document starts"
+            self._fail(s.source.error(TruncatedError, message, s.base, (), None), 0)
         self.ends_mid_thought = bool(self._at.closing_tag)
 
     # Outside any value.
@@ -158,7 +158,7 @@ class ReplyLocator(Locator):
             self._begin(i, at.rank() if at.is_first else IN_SENTENCE, True, False)
             return self._fail(s.error(ParseError, "These members have no opening '{'", i), i)
         if is_scalar:
-            self._retreat = s.source.pin()
+            self._retreat = s.source.pin(s.base + i)
             self._begin(i, at.rank(), True, ord(text[i]) == ch.QUOTE)
             return i
         if is_assigned:

@@ -25,7 +25,9 @@ class Shortcut:
         if read_valid is None or self._tries_left == 0:
             return i
         self._tries_left -= 1
-        stop: i64 = text.find("\n```", i) if s.fenced else -1
+        stop: i64 = text.find("`", i) if s.fenced else -1  # one character is found far faster
+        if stop >= 0:
+            stop = text.find("\n```", stop - 1)
         closer = "}" if ord(text[i]) == ch.OPEN_BRACE else "]"
         end: i64 = text.rfind(closer, i, stop if stop >= 0 else len(text)) + 1
         try:

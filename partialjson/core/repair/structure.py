@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 def read_unexpected(s: Scan, text: str, i: i64, c: i64) -> i64:
     if s.state == st.COLON and not ch.is_colon(c) and reopen_key_as_value(s, i):
         return i
+    if s.state <= st.KEY and (c == ch.APOSTROPHE or ch.is_ascii_alnum(c)):
+        return _read_member(s, i, c)
     if ch.is_space(c):
         s.mend("unicode_space", i)
         return i + 1
@@ -107,4 +109,5 @@ def _unexpected(s: Scan, i: i64, c: i64) -> ParseError:
         expected = "the second '}' of a doubled brace"
     else:
         expected = "a value" if s.state <= st.FIRST_ITEM else "a key"
-    return s.error(ParseError, f"Expected {expected}, found {chr(c)!r}", i)
+    hint = "; the input looks like UTF-16, not UTF-8" if c == 0 else ""
+    return s.error(ParseError, f"Expected {expected}, found {chr(c)!r}{hint}", i)

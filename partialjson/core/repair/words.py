@@ -11,8 +11,8 @@ from partialjson.core.options import MAX_DIGITS
 from partialjson.core.repair.literals import (
     FOREIGN_CONSTANTS,
     JSON_CONSTANTS,
-    JSON_NUMBER,
     LOOSE_NUMBER,
+    is_json_number,
     is_scalar,
 )
 from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, is_comment, is_fence
@@ -28,11 +28,9 @@ _LEADING_ZERO: Final = re.compile(r"[+-]?0[0-9_]")
 
 
 def starts_word(c: i64) -> bool:
-    return (
-        ch.is_one_of(c, "_$.+-/#@~\\")
-        or ch.is_ascii_alnum(c)
-        or (c > ch.LAST_ASCII and ch.is_word_part(c))
-    )
+    if c > ch.LAST_ASCII:
+        return ch.is_word_part(c)
+    return ch.is_ascii_alnum(c) or ch.is_one_of(c, "_$.+-/#@~\\")
 
 
 def read_word(s: Scan, text: str, i: i64) -> i64:
@@ -41,14 +39,20 @@ def read_word(s: Scan, text: str, i: i64) -> i64:
     while i < n and ch.is_word_part(ord(text[i])):
         i += 1
     if i > start:
-        s.add_text(text[start:i])
+        is_number = ch.is_digit(ord(text[i - 1]))
+        s.add_text(text[start:i] if is_number else s.keys.slice(text, start, i))
     if i == n:
         return n
     c: i64 = ord(text[i])
     s.ahead.open(text, i)
     if s.last == ch.END:
-        end = i + 1  # it starts with a character that would need a second look later in a word
-    elif s.builder.depth == 0 or ch.is_closer(c) or ch.is_line_end(c):
+        end = i + 1  # its first character is `/` or `~`
+    elif (
+        s.builder.depth == 0
+        or ch.is_closer(c)
+        or ch.is_line_end(c)
+        or (c == ch.COLON if s.in_key else c == ch.COMMA and not ch.is_digit(s.last))
+    ):
         end = i
     elif ch.straight_quote(c) == ch.QUOTE or (ch.is_quote(c) and s.in_key):
         return _read_quote(s, i)
@@ -59,6 +63,7 @@ def read_word(s: Scan, text: str, i: i64) -> i64:
     if end == i:
         end_word(s, i)
     else:
+        s.word_has_break = s.word_has_break or c != ch.COMMA
         s.word_has_space = s.word_has_space or ch.is_space(c)
         s.word_has_commas = s.word_has_commas or c == ch.COMMA
         s.add_text(text[i:end])
@@ -93,8 +98,7 @@ def _value_goes_on_to(s: Scan, i: i64, c: i64) -> i64:
 
 def _is_scalar_so_far(s: Scan) -> bool:
     # Only at the word's first break, or a long word would be read again at each one.
-    is_first_break = not s.word_has_space and s.last != ch.SLASH and s.last != ch.COLON
-    return is_first_break and is_scalar(s.builder.text.read())
+    return not s.word_has_break and is_scalar(s.builder.text.read())
 
 
 def _is_thousands_comma(s: Scan, i: i64) -> bool:
@@ -138,22 +142,23 @@ def _read_quote(s: Scan, i: i64) -> i64:
     if "\\" in s.builder.text.read():
         raise s.error(AmbiguousError, "With no opening quote, a backslash may or may not escape", i)
     s.mend_at("missing_quote", s.word_pos, i)
-    _add_text_word(s, s.builder.text.take())
+    _add_text_word(s, s.builder.text.take(), i)
     return i + 1
 
 
 def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
     word = s.builder.text.take()
-    if word in JSON_CONSTANTS and not s.in_key:
-        s.add_scalar(JSON_CONSTANTS[word])
-    elif word.startswith(("...", "…")) or word.endswith(("...", "…")):
+    if _is_ellipsis(word):
         _skip_ellipsis(s, i)
     elif s.in_key:
         s.mend_at("unquoted_key", s.word_pos, i)
         s.bare_keys = True
-        _add_text_word(s, _KEY_ESCAPE.sub(_unescape, word) if "\\" in word else word)
-    elif JSON_NUMBER.fullmatch(word):
+        has_escape = ch.is_one_of(ch.BACKSLASH, word)
+        _add_text_word(s, _KEY_ESCAPE.sub(_unescape, word) if has_escape else word, i)
+    elif is_json_number(word):
         s.add_scalar(_number(s, word, i))
+    elif word in JSON_CONSTANTS:
+        s.add_scalar(JSON_CONSTANTS[word])
     elif word in FOREIGN_CONSTANTS:
         s.mend_at("constant", s.word_pos, i)
         s.add_scalar(FOREIGN_CONSTANTS[word])
@@ -168,7 +173,7 @@ def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
     else:
         s.mend_at("unquoted_value", s.word_pos, i)
         s.bare_values = True
-        _add_text_word(s, word)
+        _add_text_word(s, word, i)
     s.word_lacks_comma = False
 
 
@@ -187,14 +192,22 @@ def _cannot_be_text(s: Scan, word: str) -> bool:
     return _BROKEN_SCALAR.fullmatch(word) is not None
 
 
-def _add_text_word(s: Scan, word: str) -> None:
+def _add_text_word(s: Scan, word: str, i: i64) -> None:
     s.word_lacks_comma = False
     if s.in_key:
-        s.close_key(word)
+        s.close_key(word, i)
     else:
         s.builder.open_string()
         s.builder.add_text(word)
-        s.close_string(0)
+        s.close_string(i)
+
+
+def _is_ellipsis(word: str) -> bool:
+    first: i64 = ord(word[0])
+    last: i64 = ord(word[-1])
+    if first == ch.ELLIPSIS or last == ch.ELLIPSIS:
+        return True
+    return (first == ch.DOT and word.startswith("...")) or (last == ch.DOT and word.endswith("..."))
 
 
 def _skip_ellipsis(s: Scan, i: i64) -> None:
@@ -207,8 +220,9 @@ def _skip_ellipsis(s: Scan, i: i64) -> None:
 
 
 def _number(s: Scan, word: str, i: i64) -> object:
-    is_hex = "x" in word or "X" in word
-    if not is_hex and ("." in word or "e" in word or "E" in word):
+    has_point = ch.is_one_of(ch.DOT, word)
+    is_hex = not has_point and ("x" in word or "X" in word)
+    if has_point or (not is_hex and ("e" in word or "E" in word)):
         parse_float = s.settings.parse_float
         if parse_float is None:
             return float(word)

@@ -24,6 +24,11 @@ FOUND = [
     ('```python\nx = {"a": 0}\nprint(x)\n```\n{"a": 1}', A),
     ('````md\n```json\n{"a": 0}\n```\n````\n{"a": 1}', A),
     ('```sh\necho "</think>"\n```\n{"a": 1}', A),
+    (
+        '```python\nx = {"b": [[1, 2]]}\n```\nNot {}, but holding `[1, 2]` and `{}`.',
+        {"b": [[1, 2]]},
+    ),
+    ('```python\n{"b": [0]}\n```\nSo: [0, 1]', [0, 1]),
     # Values without brackets.
     ("42", 42),
     (" -1.5e3\n", -1500.0),
@@ -60,6 +65,11 @@ FOUND = [
     ("Result: [[1], [2]]", [[1], [2]]),
     ('I got [1, {"a": 1}] back', [1, A]),
     ("Result: []", []),
+    ("Result: [true]", [True]),
+    ("We got [[[1]], [2]] back", [[[1]], [2]]),
+    ("We got {\n  a: 1\n} back", A),
+    ('[abc", "d"]', ["abc", "d"]),
+    ('[x) or [0) gave {"a": 1}', A),
     ("Result:\n[7]\nThanks", [7]),
     ("<answer>[7]</answer>", [7]),
     ('I got {status: ok, data: {"a": 1}} back', {"status": "ok", "data": A}),
@@ -79,6 +89,8 @@ FOUND = [
 NOT_FOUND = [
     "None of that applies.",
     '"Quoted," she said.',
+    '"Quoted" ```\nx\n```',
+    "(1, two)",
     "1. First\n2. Second",
     "0x1F",
     "Use {} or [] or int[] there.",
@@ -100,6 +112,9 @@ NO_FALLING_BACK = [
     'Like {"a": 0}. Answer:\n```json\n{"a": ?}\n```',
     'Like {"a": 0}. Answer:\n```json\n',
     '{"a": 1}\n{"a": 2',
+    '```python\n{"a": ?}\n```',
+    '```python\n{"a": 1}\n```\nSo {"a": ?}',
+    '```python\n{"b": {"a": 1}}\n```\n' + 'See {"a": 1}. ' * 20,
 ]
 
 EQUALS = [
@@ -146,6 +161,11 @@ def test_equals_need_a_choice(text):
 def test_near_repeats_do_not_collapse(text):
     with pytest.raises(pj.AmbiguousError):
         parse(text)
+
+
+def test_a_cut_off_document_that_wins_is_shown_as_far_as_it_got():
+    text = '```python\n{"a": 1}\n```\nSo {"b": [{"c": 1}, [2], "xy'
+    assert parse(text, allow_truncated=True) == {"b": [{"c": 1}, [2], "xy"]}
 
 
 def test_a_better_candidate_resets_the_stream():

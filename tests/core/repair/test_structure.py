@@ -73,6 +73,7 @@ REFUSED = [
     ("{a: x b: 2}", "Expected ','"),
     ('{"a": (3)}', "parentheses"),
     ('{"a": [1)}', "does not close"),
+    ('{"a": [1}' + " " * 200 + "}", "does not close"),
     ('{{"a": 1}, {"b": 2}}', "second '}'"),
     ('{"a": [{"b": [1]], "c": 2}]}', "do not balance"),
     ('{"a": {"b": 1}}, "c": 2}', "too early"),

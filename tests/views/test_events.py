@@ -1,0 +1,26 @@
+import pickle
+
+import partialjson as pj
+from partialjson import Delta, Done, Reset, Start
+
+
+def test_events():
+    assert list(pj.stream(['{"a": ["x\\n', 'y\\tz", 1', "]}"]).events()) == [
+        Start((), "object"),
+        Start(("a",), "array"),
+        Start(("a", 0), "string"),
+        Delta(("a", 0), "x"),
+        Delta(("a", 0), "\ny\tz"),
+        Done(("a", 0), "x\ny\tz"),
+        Done(("a", 1), 1),
+        Done(("a",), ["x\ny\tz", 1]),
+        Done((), {"a": ["x\ny\tz", 1]}),
+    ]
+
+
+def test_events_are_values():
+    events = [Start((), "array"), Delta((0,), "x"), Done((0,), "x"), Reset()]
+    assert repr(events[1:]) == "[Delta(path=(0,), text='x'), Done(path=(0,), value='x'), Reset()]"
+    assert pickle.loads(pickle.dumps(events)) == events
+    assert len({*events, Reset()}) == 4
+    assert Delta((0,), "x") != Done((0,), "x")
