@@ -140,6 +140,8 @@ class LangChain:
                 reply.message.owes_reason = provider in _ALWAYS_GIVE_A_REASON
             if len(metadata) == 1:
                 return
+            if "token_usage" in metadata:  # it was not streamed, so none of it was lost on the way
+                reply.message.owes_reason = False
         normalized = metadata.get("normalized_finish_reason")
         if normalized is not None:
             reply.note_reason(str(normalized))

@@ -3,6 +3,7 @@ import json
 import re
 
 import pytest
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import FakeListChatModel, GenericFakeChatModel
 from langchain_core.messages import AIMessage
 from pydantic import ValidationError
@@ -119,6 +120,19 @@ def test_an_abandoned_stream(server, agent):
     with pytest.raises(RuntimeError, match="closed"):
         stream.collect()
     assert kinds(agent) == ["system"]
+
+
+def test_closing_a_stream_stops_the_model():
+    tokens = []
+
+    class Counter(BaseCallbackHandler):
+        def on_llm_new_token(self, token, **kwargs):
+            tokens.append(token)
+
+    agent = Agent.from_model(FakeListChatModel(responses=["a long reply"]))
+    with agent.stream("Go", config={"callbacks": [Counter()]}) as stream:
+        next(stream)
+    assert tokens == ["a"]
 
 
 def test_an_async_stream(server, agent, files):

@@ -105,6 +105,12 @@ def test_raw_arguments_outrank_langchains_reading_of_them():
         calls(AIMessage("", tool_calls=[call], additional_kwargs={"tool_calls": [raw]}))
 
 
+def test_a_reply_that_was_not_streamed_needs_no_finish_reason(monkeypatch):
+    monkeypatch.setattr(Reply, "reason", lambda *reasons: None)
+    with ModelServer(Reply(calls=[Call("f", '{"x": 1}')])) as server:
+        assert calls(server.chat_model("chat").invoke("hi")) == [("f", {"x": 1})]
+
+
 def test_a_refusal_with_no_words_of_its_own_gives_the_text():
     message = AIMessage("No, sorry.", response_metadata={"stop_reason": "refusal"})
     for read in (value, calls):
