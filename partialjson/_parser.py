@@ -80,7 +80,10 @@ class Parser(Generic[T]):
 
         Under a schema it is a partial, until `close` has validated it.
         """
-        return self._reader.snapshot() if self._typed is None else self._typed.value()
+        typed = self._typed
+        if typed is None:
+            return self._reader.snapshot()
+        return typed.value()
 
     @property
     def repairs(self) -> list[Repair]:
