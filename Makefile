@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCE := $(shell find partialjson -name '*.py') setup.py pyproject.toml
 
-.PHONY: demo test test-uncompiled fuzz bench lint clean
+.PHONY: demo test test-uncompiled fuzz bench plot lint clean
 
 demo: $(VENV)/.has-langchain,live $(VENV)/.built
 	$(BIN)/partialjson demo
@@ -27,6 +27,9 @@ fuzz: $(VENV)/.has-fuzz $(VENV)/.built
 
 bench: $(VENV)/.has-bench $(VENV)/.built
 	$(BIN)/pytest -q bench $(ARGS)
+
+plot: $(VENV)/.has-bench
+	$(BIN)/python bench/plot.py
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -14,7 +14,10 @@ from partialjson.core.errors import (
     TruncatedError,
 )
 from partialjson.core.repair.record import Repair
+from partialjson.providers.errors import ProviderError
+from partialjson.views.errors import NoFinalAnswerError
 from partialjson.views.events import Delta, Done, Event, Reset, Start
+from partialjson.views.tool_calls import ToolCall
 
 __version__ = "0.1.0"
 
@@ -25,15 +28,18 @@ __all__ = [
     "Done",
     "Event",
     "LimitError",
+    "NoFinalAnswerError",
     "NoJSONError",
     "Options",
     "ParseError",
     "Parser",
+    "ProviderError",
     "RefusalError",
     "Repair",
     "Reset",
     "Start",
     "Stream",
+    "ToolCall",
     "TruncatedError",
     "astream",
     "loads",

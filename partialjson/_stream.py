@@ -40,7 +40,7 @@ class _BaseStream(Generic[R]):
     @property
     def exhausted(self) -> bool:
         """Whether the source has been read to its end."""
-        return self._run is not None and self._run.exhausted
+        return self._run is not None and self._run.pump.exhausted
 
     @property
     def repairs(self) -> list[Repair]:

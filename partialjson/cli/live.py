@@ -13,7 +13,7 @@ from rich.live import Live
 from rich.segment import SegmentLines
 from rich.text import Text
 
-from partialjson.cli.output import visible
+from partialjson._display import visible
 from partialjson.core.values import MISSING
 
 _FRAMES_PER_SECOND = 20

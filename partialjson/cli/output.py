@@ -4,33 +4,17 @@ from __future__ import annotations
 
 import json
 import math
-import re
 import sys
 from collections import deque
 from collections.abc import Iterable
 
+from partialjson._display import spell_path, visible
 from partialjson.cli.failure import Failure
 from partialjson.core.values import Path, members
-
-# Control characters other than tab and newline, and the marks that reorder a line.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-
-
-def visible(text: str) -> str:
-    """Spell control characters as JSON does, so JSON text keeps its value."""
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def report(message: str) -> None:
     print(f"partialjson: {visible(message)}", file=sys.stderr)
-
-
-def spell_path(path: Path) -> str:
-    steps = [
-        f".{key}" if str(key).isidentifier() else f"[{json.dumps(key, ensure_ascii=False)}]"
-        for key in path
-    ]
-    return "$" + "".join(steps)
 
 
 def print_value(value: object) -> None:

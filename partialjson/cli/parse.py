@@ -7,10 +7,11 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from partialjson._display import spell_path
 from partialjson._stream import Stream, stream
 from partialjson.cli.arguments import parser_options
 from partialjson.cli.failure import USAGE, Failure, require
-from partialjson.cli.output import print_lines, print_text, print_value, report, spell_path
+from partialjson.cli.output import print_lines, print_text, print_value, report
 from partialjson.views.events import Event
 
 _READ_SIZE = 65536

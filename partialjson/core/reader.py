@@ -120,13 +120,18 @@ class Reader:
             else:
                 text, used = utf_8_decode(data, "strict", False)
         except UnicodeDecodeError as error:
-            self._take(data[: error.start].decode())
+            self._take_bytes(data[: error.start])
             raise self._not_utf_8() from None
         self._undecoded = data[used:] if used < len(data) else b""
+        start: i64 = self.scan.source.size
+        nul: i64 = text.find("\0", 0, 2 - start) if start < 2 else -1
+        if nul >= 0:  # UTF-16 with no byte order mark decodes, with a NUL beside each letter
+            self._take(text[:nul])
+            raise self._not_utf_8()
         self._take(text)
 
     def _not_utf_8(self) -> ParseError:
-        return self.error(ParseError, "The input is not valid UTF-8; is it in another encoding?")
+        return self.error(ParseError, "The input is not valid UTF-8; is it UTF-16 or Latin-1?")
 
     def _take(self, text: str) -> None:
         source = self.scan.source
@@ -181,8 +186,6 @@ class Reader:
             return
         if locator.ends_mid_thought or finish_reason in CUT_OFF:
             raise self.error(TruncatedError, "The input ends before the document starts")
-        if "\0" in s.source.between(s.source.size - 4, s.source.size):
-            raise self.error(NoJSONError, "No JSON found; the input looks like UTF-16, not UTF-8")
         raise self.error(NoJSONError, "No JSON found")
 
     def _flush(self) -> bool:

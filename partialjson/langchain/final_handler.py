@@ -10,7 +10,7 @@ from uuid import UUID
 from langchain_core.callbacks import StreamingStdOutCallbackHandler
 from langchain_core.outputs import LLMResult
 
-from partialjson.cli.output import visible
+from partialjson._display import visible
 from partialjson.core.errors import ParseError
 from partialjson.providers.intake import Intake
 from partialjson.views.final_answer import FinalAnswer

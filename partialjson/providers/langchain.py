@@ -17,7 +17,7 @@ MESSAGES: Final = frozenset(
 GENERATIONS: Final = ("Generation", "GenerationChunk", "ChatGeneration", "ChatGenerationChunk")
 
 _RUN_ID: Final = "lc_run"
-_REASON_KEYS: Final = ("finish_reason", "stop_reason", "done_reason", "stopReason")
+_REASON_KEYS: Final = ("finish_reason", "stop_reason", "done_reason", "stopReason", "status")
 _ALWAYS_GIVE_A_REASON: Final = ("openai", "anthropic")
 
 

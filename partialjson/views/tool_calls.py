@@ -26,7 +26,7 @@ class ToolCall(Record):
     takes no part in comparisons.
     """
 
-    __match_args__ = ("id", "name", "args", "done")
+    __match_args__: Final = ("id", "name", "args", "done")
 
     def __init__(self, id: str | None, name: str, args: Any, done: bool, index: int = 0) -> None:
         self.id = id

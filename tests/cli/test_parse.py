@@ -45,7 +45,7 @@ def test_another_encoding_is_named(run, encoding, flags):
 def test_utf_16_with_no_byte_order_mark_is_refused(run, encoding, text, flags):
     status, out, err = run(text.encode(encoding), *flags)
     assert (status, out) == (1, "")
-    assert "UTF-16" in err or r"\x00" in err
+    assert "UTF-16" in err
 
 
 def test_views(run):

@@ -21,6 +21,8 @@ def closed_too_early(s: Scan, i: i64, before_root: i64) -> bool:
     c = a.at(i)
     if c == ch.QUOTE or c == ch.APOSTROPHE:
         return not ch.is_quote(before_root)
+    if _string_goes_on(s, i):
+        return True
     j = a.skip_space(i)
     if not ch.is_comma(a.at(j)):
         return a.line_ends(i, j) < 2 and shapes.is_clear_value(a, shapes.after_quoted_key(a, j))
@@ -36,6 +38,19 @@ def closed_too_early(s: Scan, i: i64, before_root: i64) -> bool:
     end = shapes.after_scalar(a, j) if end == NOT_FOUND else end
     separators = ",]" if isinstance(s.builder.peek(), list) else "]"
     return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_space(end)), separators)
+
+
+def _string_goes_on(s: Scan, i: i64) -> bool:
+    """In `{"a": "f() {"} x"}`, the quote and brace that seemed to end it all were text."""
+    a = s.ahead
+    quote = a.find_any(i, '"{[\n')
+    if a.at(quote) != ch.QUOTE:
+        return False
+    j = a.skip_space(quote + 1)
+    key = shapes.after_quoted_key(a, a.skip_space(j + 1)) if a.at(j) == ch.COMMA else NOT_FOUND
+    pos = s.base + i
+    ended_in_string = s.source.between(pos - REACH, pos).rstrip("]} ").endswith('"')
+    return ended_in_string and (ch.is_closer(a.at(j)) or key != NOT_FOUND)
 
 
 def is_link_text(s: Scan, i: i64) -> bool:

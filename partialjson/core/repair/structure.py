@@ -109,5 +109,4 @@ def _unexpected(s: Scan, i: i64, c: i64) -> ParseError:
         expected = "the second '}' of a doubled brace"
     else:
         expected = "a value" if s.state <= st.FIRST_ITEM else "a key"
-    hint = "; the input looks like UTF-16, not UTF-8" if c == 0 else ""
-    return s.error(ParseError, f"Expected {expected}, found {chr(c)!r}{hint}", i)
+    return s.error(ParseError, f"Expected {expected}, found {chr(c)!r}", i)

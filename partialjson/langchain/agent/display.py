@@ -8,7 +8,7 @@ import sys
 from langchain_core.messages import AIMessage
 
 from partialjson import _views
-from partialjson.cli.output import spell_path, visible
+from partialjson._display import spell_path, visible
 from partialjson.core.listener import STRING
 from partialjson.providers.intake import Intake
 from partialjson.views.events import Delta, Done, Start

@@ -84,6 +84,8 @@ REFUSED = [
     ("{a: 1}, c: x}", "too early"),
     ('["a"], "b"]', "too early"),
     ("[1, 2], 3]", "too early"),
+    ('{"a": "f() {"} more"}', "too early"),
+    ('["a["] more", "b": 1]', "too early"),
     ('{"a": 1}, "b"]', "too early"),
 ]
 
