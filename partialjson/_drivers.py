@@ -48,16 +48,17 @@ class Run(_Run):
 class AsyncRun(_Run):
     async def outputs(self) -> AsyncGenerator[Any, None]:
         pump = self.pump
-        out, push, take = self.view.out, pump.intake.push, pump.take
+        push, take, has_output = pump.push, pump.take, pump.has_output
         try:
             if self._chunks is None:
                 self._chunks = aiter(self._source)
             try:
                 if pump.is_running():
                     async for chunk in self._chunks:
-                        push(chunk)
-                        while out:
+                        if push(chunk):
                             yield take()
+                            while has_output():
+                                yield take()
                     pump.finish()
             except GeneratorExit:
                 raise

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, final, overload
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final, overload
 
 from partialjson.core.options import Settings
 from partialjson.core.paths import exact_path
@@ -49,10 +49,12 @@ class Parser(Generic[T]):
         settings = Settings(options)
         self._on_event = on_event
         self._view = DocumentView(settings) if on_event is None else Events(settings)
-        self._reader = self._view.reader
+        self._reader: Final = self._view.reader
         self._typed: Growing | None = None
         if schema is not None:
             self._view = self._typed = _under_schema(self._view, schema)
+        # CPython 3.11 caches the look-up of `feed` only once the instance's dict exists.
+        setattr(self, "_has_dict", True)  # noqa: B010
         self._is_plain = on_event is None and schema is None
 
     def feed(self, chunk: str | bytes | bytearray | memoryview) -> bool:

@@ -28,13 +28,13 @@ _NO_ITEMS: Final[list[Any]] = []
 
 @final
 class Frame:
-    """An open container. An open child container already has its place in it; a string has not."""
+    """An open container. An open child container already has its place in it; a string may not."""
 
     def __init__(self, closer: i64) -> None:
         self.closer: i64 = closer
         self.is_object = closer == ch.CLOSE_BRACE
-        self.members: dict[str, Any] = {} if self.is_object else _NO_MEMBERS
-        self.items: list[Any] = _NO_ITEMS if self.is_object else []
+        self.members: Final[dict[str, Any]] = {} if self.is_object else _NO_MEMBERS
+        self.items: Final[list[Any]] = _NO_ITEMS if self.is_object else []
         self.key = ""
         self.count: i64 = 0  # members that are whole
         self.doubled = False  # opened with two braces
@@ -57,9 +57,9 @@ class Builder:
     def __init__(self) -> None:
         # The outermost frame is an array whose only item is the root.
         self.top = Frame(ch.END)
-        self.frames: list[Frame] = [self.top]
+        self.frames: Final[list[Frame]] = [self.top]
         self.depth: i64 = 0
-        self.text = GrowingText()  # the open string, key or bare word
+        self.text: Final = GrowingText()  # the open string, key or bare word
         self.in_string = False
         self.listener: Listener | None = None
         self.changed = False
@@ -67,7 +67,7 @@ class Builder:
         self.sharing = False  # whole containers are read-only, so that snapshots can share them
         self.forgetful = False  # arrays that open now forget their items
         self.forgot = False
-        self._untold = GrowingText()
+        self._untold: Final = GrowingText()
 
     def open(self, closer: i64) -> None:
         frame = Frame(closer)
@@ -130,7 +130,7 @@ class Builder:
         del self.frames[1:]
         self.depth = 0
         self.top = self.frames[0]
-        self.top.items = [value]
+        self.top.items[:] = [value]
         self.top.count = 1
 
     def _announce(self, kind: str) -> None:
@@ -187,10 +187,16 @@ class Builder:
         child: object = self.text.read() if self.in_string else MISSING
         if depth == level:
             return child if self.in_string else (self.top.items[-1] if self.top.items else None)
+        if self.in_string and self.top.is_object:
+            # Otherwise each copy would have to grow to take the key.
+            self.top.members[self.top.key] = child
+            child = MISSING
         innermost = True
         while depth > level:
             frame = self.frames[depth]
-            if frame.is_object:
+            if frame.is_object and frame.count == 0 and child is not MISSING:
+                child = {frame.key: child}  # quicker than a copy
+            elif frame.is_object:
                 copy = frame.members.copy()
                 if child is not MISSING:
                     copy[frame.key] = child
@@ -230,8 +236,9 @@ class Builder:
             open_child = other.frames[level + 1].container() if level < other.depth else MISSING
             if level:
                 self.open(frame.closer)
+            open_key = frame.slot() if level == other.depth and other.in_string else None
             for key, child in members(frame.container()):
-                if child is not open_child:
+                if child is not open_child and key != open_key:
                     self._add_whole(key, child)
             self.top.key = frame.key
         if other.in_string:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Final, final
 
 _CHEAP_TO_COPY: Final = 512
+_WORTH_JOINING: Final = 128
+_MOST_PIECES: Final = 256
 
 
 @final
@@ -17,6 +19,7 @@ class GrowingText:
 
     def __init__(self) -> None:
         self._fresh = ""  # in neither buffer yet
+        self._pieces: Final[list[str]] = []  # what follows `_fresh`
         self._shown = ""
         self._spare = ""
         self._spare_lacks = ""
@@ -25,15 +28,32 @@ class GrowingText:
         return not self._fresh and not self._shown
 
     def add(self, piece: str) -> None:
-        fresh = self._fresh
-        if fresh:
-            self._fresh = ""
-            fresh += piece
-            self._fresh = fresh
-        else:
+        size = len(self._fresh)
+        if size == 0:
             self._fresh = piece
+        elif size < _WORTH_JOINING:
+            self._extend(piece)
+        else:
+            self._pieces.append(piece)
+            if len(self._pieces) == _MOST_PIECES:
+                self._join_pieces()
+
+    def _extend(self, piece: str) -> None:
+        fresh = self._fresh
+        self._fresh = ""
+        fresh += piece
+        self._fresh = fresh
+
+    def _join_pieces(self) -> None:
+        pieces = self._pieces
+        if len(pieces) == 1:
+            self._extend(pieces.pop())
+        elif pieces:
+            self._extend("".join(pieces))
+            pieces.clear()
 
     def read(self) -> str:
+        self._join_pieces()
         if not self._fresh:
             return self._shown
         if not self._shown and len(self._fresh) < _CHEAP_TO_COPY:
@@ -53,6 +73,7 @@ class GrowingText:
             text = self.read()
             self._shown = self._spare = self._spare_lacks = ""
         else:
+            self._join_pieces()
             text = self._fresh
             self._fresh = ""
         return text

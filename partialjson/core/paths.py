@@ -29,7 +29,7 @@ class Pattern:
     """Matches paths one key at a time. A state is a bit for each number of steps matched so far."""
 
     def __init__(self, path: object) -> None:
-        self.steps: tuple[Step, ...] = _steps(path)
+        self.steps: Final[tuple[Step, ...]] = _steps(path)
         self.at_root = 1
         self._matched = 1 << len(self.steps)
 

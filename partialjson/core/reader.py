@@ -36,13 +36,13 @@ class Reader:
     """Once it has raised, it raises the same error again on every call."""
 
     def __init__(self, ranking: Ranking) -> None:
-        self.ranking = ranking
-        self.scan: Scan = ranking.scan
+        self.ranking: Final = ranking
+        self.scan: Final[Scan] = ranking.scan
         self.closed = False
         self.failure: BaseException | None = None
         self.revised = False  # something that was shown has been replaced; the user clears it
         settings = self.scan.settings
-        self._locator: Locator = (
+        self._locator: Final[Locator] = (
             ReplyLocator(self.scan, ranking)
             if settings.extract
             else BareLocator(self.scan, ranking)
@@ -200,7 +200,8 @@ class Reader:
         if not builder.changed:
             return changed
         builder.changed = False
-        builder.tell_text()
+        if builder.in_string:
+            builder.tell_text()
         if builder.revised:
             builder.revised = False
             self.revised = True

@@ -45,11 +45,11 @@ _NO_DOCUMENT: Final = Builder()
 @final
 class Scan:
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+        self.settings: Final = settings
         self.repair = settings.repair
-        self.source = Source()
-        self.ahead = Lookahead()
-        self.keys = KeyCache()
+        self.source: Final = Source()
+        self.ahead: Final = Lookahead()
+        self.keys: Final = KeyCache()
         self.base: i64 = 0  # the position of the text being read
         self.builder = _NO_DOCUMENT
         self.repairs: list[Repair] = []

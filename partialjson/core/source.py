@@ -20,7 +20,7 @@ _KEPT: Final = 2 * REACH + _EXCERPT
 @final
 class Source:
     def __init__(self) -> None:
-        self.chunks: list[str] = []  # read since the last `compact`
+        self.chunks: Final[list[str]] = []  # read since the last `compact`
         self.size: i64 = 0
         self.pinned = False  # while set, nothing is forgotten
         self._text = ""

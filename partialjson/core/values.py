@@ -29,15 +29,15 @@ def shallow_copy(value: object) -> Any:
 def plain_copy(value: object) -> Any:
     """A deep copy made of plain dicts and lists."""
     copy = shallow_copy(value)
-    unshare(copy)
+    if copy is not value:
+        unshare(copy)
     return copy
 
 
 def unshare(root: object) -> None:
     """Swap every container inside `root` for a plain copy of it."""
     waiting: list[object] = [root]
-    while waiting:
-        parent = waiting.pop()
+    for parent in waiting:  # it grows as we go
         if isinstance(parent, dict):
             for key, child in parent.items():
                 if is_container(child):

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, final
 
-from partialjson.core.builder import Builder
-from partialjson.core.listener import Listener
 from partialjson.core.options import Settings
 from partialjson.core.repair.record import Repair
 from partialjson.core.values import MISSING, Path
 from partialjson.typed.copying import spare_copy
 from partialjson.typed.equality import same_partial
-from partialjson.typed.fit import may_hold_json
 from partialjson.typed.judge import ENCODED_JSON, Judge, Verdict
 from partialjson.typed.listeners import listen
 from partialjson.typed.partials import Partials
@@ -169,34 +165,12 @@ class TypedDocuments(_Around):
 
 
 @final
-class _StringPlaces(Listener):
-    """Where each string that may hold JSON was. An item is given without its path."""
-
-    def __init__(self, position: Callable[[], int]) -> None:
-        self.places: dict[int, tuple[int, Path]] = {}
-        self._position = position
-        self._builder = Builder()
-
-    def begin(self, builder: Builder) -> None:
-        self._builder = builder
-
-    def end(self, value: object) -> None:
-        if may_hold_json(value):
-            self.places[id(value)] = self._position(), self._builder.path(True)
-
-
-@final
 class TypedItems(_Around):
     def __init__(self, settings: Settings, path: object, schema: object, drop: bool) -> None:
         self._judge = Judge(schema, settings)
         super().__init__(Items(settings, path, drop, self._convert))
-        self._strings = _StringPlaces(self.position)
-        listen(self.reader, self._strings)
 
-    def _convert(self, item: object) -> Any:
+    def _convert(self, item: object, path: Path) -> Any:
         verdict = self._judge.judge(item)
-        if verdict.unwrapped:
-            inner, text = verdict.unwrapped[0]
-            pos, path = self._strings.places[id(text)]
-            self.note(verdict, pos, path[: len(path) - len(inner)])
+        self.note(verdict, self.position(), path)
         return verdict.result()

@@ -7,6 +7,7 @@ from typing import Any, Final, final
 from partialjson.core.builder import Builder
 from partialjson.core.options import Settings
 from partialjson.core.record import Record
+from partialjson.core.stack import Stack
 from partialjson.core.values import Path
 from partialjson.views.view import DocumentView
 
@@ -68,18 +69,18 @@ Event = Start | Delta | Done | Reset
 class Events(DocumentView):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, True)
-        self._open: list[Path] = []
+        self._open: Final = Stack()
 
     def begin(self, builder: Builder) -> None:
         builder.sharing = True
 
     def start(self, key: str | int, kind: str) -> None:
         path = self._path_of(key)
-        self._open.append(path)
+        self._open.push(path)
         self.out.append(Start(path, kind))
 
     def delta(self, text: str) -> None:
-        self.out.append(Delta(self._open[-1], text))
+        self.out.append(Delta(self._open.top(), text))
 
     def end(self, value: object) -> None:
         self.out.append(Done(self._open.pop(), value))
@@ -88,8 +89,11 @@ class Events(DocumentView):
         self.out.append(Done(self._path_of(key), value))
 
     def reset(self) -> None:
-        self._open.clear()
+        self._open.size = 0
         self.out.append(Reset())
 
     def _path_of(self, key: str | int) -> Path:
-        return self._open[-1] + (key,) if self._open else ()
+        if self._open.size == 0:
+            return ()
+        parent: Path = self._open.top()
+        return parent + (key,)  # noqa: RUF005 (unpacking goes through a list)

@@ -9,6 +9,7 @@ from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
+from partialjson.core.stack import Stack
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
 from partialjson.views.view import DocumentView
 
@@ -20,24 +21,25 @@ _OVERTURNED: Final = "Later text has overturned items that were already given"
 
 @final
 class Items(DocumentView):
-    """`convert` is applied to each item. With `drop`, no array outside an item keeps anything."""
+    """`convert` gets each item and its path. With `drop`, no array outside one keeps anything."""
 
     def __init__(
         self,
         settings: Settings,
         path: object,
         drop: bool = False,
-        convert: Callable[[Any], Any] | None = None,
+        convert: Callable[[Any, Path], Any] | None = None,
     ) -> None:
         super().__init__(settings, True)
-        self._pattern = Pattern(path)
+        self._pattern: Final = Pattern(path)
+        self._path = path
         self._drop = drop
         self._convert = convert
         self._builder = self.reader.shown()
-        self._states: list[int] = []  # of each open value
+        self._states: Final = Stack()  # of each open value
         self._open_matches: i64 = 0
-        self._found: list[Any] = []
-        self._given: dict[Path, Any] = {}
+        self._unconverted: list[tuple[Any, Path]] = []
+        self._given: Final[dict[Path, Any]] = {}
         self._gave_any = False
         self._revised = False
         self._overturned = False
@@ -46,7 +48,7 @@ class Items(DocumentView):
         try:
             self.reader.feed(chunk)
         finally:
-            if self._found:
+            if len(self._unconverted) > 0:
                 self._give()
         if self._overturned and self._drop:
             raise self.reader.error(AmbiguousError, _OVERTURNED)
@@ -70,7 +72,7 @@ class Items(DocumentView):
 
     def start(self, key: str | int, kind: str) -> None:
         state = self._state_of(key)
-        self._states.append(state)
+        self._states.push(state)
         if self._pattern.matches(state):
             self._open_matches += 1
             self._builder.forgetful = False
@@ -90,40 +92,56 @@ class Items(DocumentView):
             self._revise()
 
     def reset(self) -> None:
-        self._states.clear()
+        self._states.size = 0
         self._open_matches = 0
         self._overturned = False
         self._revise()
 
     def _revise(self) -> None:
-        self._revised = self._gave_any
         if self._drop:  # what was given is gone, so it cannot be checked
             self._overturned = self._gave_any
+        elif self._gave_any and not self._revised:
+            self._revised = True
+            self._recall_given()
+
+    def _recall_given(self) -> None:
+        """Up to the first revision, what was given is simply each whole match in the builder."""
+        twin = Items(self.reader.scan.settings, self._path)
+        twin._revised = True
+        builder = Builder()
+        builder.listener = twin
+        twin.begin(builder)
+        builder.copy_from(self._builder)
+        self._given.update(twin._given)
 
     def _state_of(self, key: str | int) -> int:
-        if not self._states:
+        if self._states.size == 0:
             return self._pattern.at_root
-        state = self._states[-1]
+        state: int = self._states.top()
         return self._pattern.advance(state, key) if state else 0
 
     def _match(self, value: object) -> None:
         if self._overturned:
             return
-        if not self._drop:
+        if self._revised:
             path = self._builder.path(True)
-            earlier = self._given.get(path, MISSING) if self._revised else MISSING
+            earlier = self._given.get(path, MISSING)
             if earlier is not MISSING:
                 self._overturned = not same_value(earlier, value)
                 return
             self._given[path] = value
         self._gave_any = True
-        self._found.append(plain_copy(value))
+        if self._convert is None:
+            self.out.append(plain_copy(value))
+        else:  # not from inside the parse, since it may raise
+            self._unconverted.append((plain_copy(value), self._builder.path(True)))
 
     def _give(self) -> None:
-        found = self._found
-        self._found = []
-        for item in found:
-            self.out.append(item if self._convert is None else self._convert(item))
+        found = self._unconverted
+        self._unconverted = []
+        for item, path in found:
+            assert self._convert is not None
+            self.out.append(self._convert(item, path))
 
     def _given_still_holds(self) -> bool:
         document = self.reader.shown().peek()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from partialjson.core.locate.ranking import Ranking
 from partialjson.core.scan import Scan
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 class Locator:
     def __init__(self, scan: Scan, ranking: Ranking) -> None:
-        self.scan = scan
-        self.ranking = ranking
+        self.scan: Final = scan
+        self.ranking: Final = ranking
         self.in_document = False
         self.go_back_to: i64 = -1  # set after a false start, whose text must be read as prose
         self.ends_mid_thought = False

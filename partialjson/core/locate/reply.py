@@ -37,7 +37,7 @@ _NO_CANDIDATE: Final = Candidate(IN_SENTENCE, 0)
 class ReplyLocator(Locator):
     def __init__(self, scan: Scan, ranking: Ranking) -> None:
         super().__init__(scan, ranking)
-        self._at = Layout()
+        self._at: Final = Layout()
         self._candidate = _NO_CANDIDATE
         self._waits_for: i64 = _NOTHING
         self._shortcut = Shortcut()
