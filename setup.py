@@ -25,7 +25,8 @@ class AllOrNothing(build_ext):
     def build_extension(self, extension):
         if self.compiler.compiler_type == "unix":
             # Otherwise each function is exported, and an exported one is never inlined.
-            extension.extra_compile_args = [*extension.extra_compile_args, "-fvisibility=hidden"]
+            flags = ["-fvisibility=hidden", *(["-fno-plt"] if sys.platform == "linux" else [])]
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
         super().build_extension(extension)
 
     def run(self):

@@ -36,6 +36,7 @@ class Frame:
         self.members: Final[dict[str, Any]] = {} if self.is_object else _NO_MEMBERS
         self.items: Final[list[Any]] = _NO_ITEMS if self.is_object else []
         self.key = ""
+        self.path: Path = ()  # filled in when it is first asked for
         self.count: i64 = 0  # members that are whole
         self.doubled = False  # opened with two braces
         self.forgets = False  # an array that lets go of each item once it is whole
@@ -168,8 +169,10 @@ class Builder:
 
     def path(self, to_member: bool) -> Path:
         """The path of the innermost open container, or of the member being read in it."""
-        stop = self.depth + 1 if to_member else self.depth
-        return tuple([self.frames[level].slot() for level in range(1, stop)])
+        top = self.top
+        if self.depth > 1 and not top.path:
+            top.path = tuple([self.frames[level].slot() for level in range(1, self.depth)])
+        return top.path + (top.slot(),) if to_member and self.depth else top.path  # noqa: RUF005
 
     def is_complete(self, path: Path) -> bool:
         if self.is_whole():

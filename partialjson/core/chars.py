@@ -15,6 +15,7 @@ TAB: Final = 0x09
 NEWLINE: Final = 0x0A
 RETURN: Final = 0x0D
 SPACE: Final = 0x20
+EXCLAMATION: Final = 0x21
 QUOTE: Final = 0x22
 HASH: Final = 0x23
 APOSTROPHE: Final = 0x27
@@ -149,4 +150,6 @@ def is_word_part(c: i64) -> bool:
         return True
     if c > LAST_ASCII:
         return not (is_space(c) or is_comma(c) or is_colon(c) or is_surrogate(c) or is_quote(c))
-    return is_one_of(c, ".-+_$#@\\%&*=?!^|")
+    if c <= QUOTE or c == COMMA or c == COLON:  # most words end at one of these
+        return c == EXCLAMATION
+    return is_one_of(c, ".-+_$#@\\%&*=?^|")

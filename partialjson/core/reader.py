@@ -55,7 +55,7 @@ class Reader:
         """Read a chunk of text or UTF-8, and return whether the value changed."""
         if self.closed:
             raise self.failure or ValueError("cannot feed a parser that is closed")
-        if not (isinstance(chunk, (str, bytes)) or isinstance(chunk, (bytearray, memoryview))):
+        if not (isinstance(chunk, str) or isinstance(chunk, (bytes, bytearray, memoryview))):
             raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
         try:
             if not isinstance(chunk, str):
@@ -68,7 +68,10 @@ class Reader:
         except BaseException as error:
             self.fail(error)
             raise
-        return self._flush()
+        shown = self.ranking.shown
+        return (
+            self.ranking.was_reset or (shown is not None and shown.builder.changed)
+        ) and self._flush()
 
     def close(self, finish_reason: str | None = None) -> bool:
         """End the input, and return whether the value changed. Raises if it has no document."""
@@ -134,26 +137,35 @@ class Reader:
         return self.error(ParseError, "The input is not valid UTF-8; is it UTF-16 or Latin-1?")
 
     def _take(self, text: str) -> None:
-        source = self.scan.source
-        size = source.size + len(text)
+        s = self.scan
+        size = s.source.size + len(text)
         if size > self._next_check:
-            max_chars = self.scan.settings.max_chars
-            if size > max_chars:
-                self._take(text[: max_chars - source.size])
-                raise self.error(LimitError, f"The input is longer than max_chars={max_chars}")
-            self._next_check = min(size + _COMPACT_EVERY, max_chars)
-            if not source.pinned:
-                source.compact()
-        if text:
-            source.size = size
-            source.chunks.append(text)
-            self._read(self._unread + text if self._unread else text)
+            self._check_size(text, size)
+        if len(text) == 0:
+            return
+        s.source.size = size
+        s.source.chunks.append(text)
+        if len(self._unread) > 0:
+            text = self._unread + text
+            self._unread = ""
+        s.base = size - len(text)
+        i = self._locator.read(text, 0)
+        if s.ahead.starved or self._locator.go_back_to >= 0:
+            self._deal_with_rest(text, i)
 
-    def _read(self, text: str) -> None:
+    def _check_size(self, text: str, size: i64) -> None:
+        source = self.scan.source
+        max_chars = self.scan.settings.max_chars
+        if size > max_chars:
+            self._take(text[: max_chars - source.size])
+            raise self.error(LimitError, f"The input is longer than max_chars={max_chars}")
+        self._next_check = min(size + _COMPACT_EVERY, max_chars)
+        source.compact()
+
+    def _deal_with_rest(self, text: str, i: i64) -> None:
+        """Read a false start again as prose, and keep what a starved rule has left."""
         s = self.scan
         locator = self._locator
-        s.base = s.source.size - len(text)
-        i = locator.read(text, 0)
         while locator.go_back_to >= 0:
             if locator.go_back_to < s.base:
                 s.base = locator.go_back_to
@@ -161,11 +173,8 @@ class Reader:
             i = locator.go_back_to - s.base
             locator.go_back_to = -1
             i = locator.read(text, i)
-        if s.ahead.starved:
-            s.ahead.starved = False
-            self._unread = text[i:]
-        elif self._unread:
-            self._unread = ""
+        s.ahead.starved = False
+        self._unread = text[i:]
 
     def _end(self, finish_reason: str) -> None:
         s = self.scan
@@ -173,7 +182,8 @@ class Reader:
         if finish_reason == "refusal":
             raise self.refusal(s.source.between(0, s.source.size)[-200:])
         s.ahead.final = True
-        self._read(self._unread)
+        s.base = s.source.size - len(self._unread)
+        self._deal_with_rest(self._unread, locator.read(self._unread, 0))
         if self._undecoded and not (locator.in_document or finish_reason in CUT_OFF):
             raise self._not_utf_8()
         while True:
@@ -181,7 +191,7 @@ class Reader:
             locator.end(finish_reason)
             if locator.go_back_to < 0:
                 break
-            self._read("")
+            self._deal_with_rest("", 0)
         if self.ranking.decide() is not None:
             return
         if locator.ends_mid_thought or finish_reason in CUT_OFF:

@@ -32,7 +32,7 @@ def read_document(s: Scan, text: str, i: i64) -> i64:
         state = s.state
         if state < st.NOTHING:
             c: i64 = ord(text[i])
-            while c <= ch.SPACE and ch.is_json_space(c):
+            while c == ch.SPACE or (c < ch.SPACE and ch.is_json_space(c)):
                 i += 1
                 if i == n:
                     return n

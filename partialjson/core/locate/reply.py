@@ -49,19 +49,28 @@ class ReplyLocator(Locator):
         self._read_twice_until: i64 = 0
 
     def read(self, text: str, i: i64) -> i64:
-        ahead = self.scan.ahead
-        while i < len(text) and not ahead.starved and self.go_back_to < 0:
-            if self.in_document:
-                i = self._read_document(text, i)
-            elif self._waits_for == _TRAILER:
-                i = self._read_trailer(text, i)
-            elif self._wreck is not None and not self._wreck.is_over:
-                i = self._wreck.read(ahead, text, i)
-            elif self._at.closing_tag:
-                i = self._at.skip_reasoning(ahead, text, i)
-            else:
-                i = self._read_outside(text, i)
+        while i < len(text) and not self.scan.ahead.starved and self.go_back_to < 0:
+            if not self.in_document:
+                i = self._read_around(text, i)
+                continue
+            try:
+                i = read_document(self.scan, text, i)
+            except ParseError as error:
+                i = self._fail(error, error.pos - self.scan.base)
+                continue
+            if self.scan.state != st.NOTHING:
+                break
+            self._close_root(i)
         return i
+
+    def _read_around(self, text: str, i: i64) -> i64:
+        if self._waits_for == _TRAILER:
+            return self._read_trailer(text, i)
+        if self._wreck is not None and not self._wreck.is_over:
+            return self._wreck.read(self.scan.ahead, text, i)
+        if self._at.closing_tag:
+            return self._at.skip_reasoning(self.scan.ahead, text, i)
+        return self._read_outside(text, i)
 
     def end(self, finish_reason: str) -> None:
         s = self.scan
@@ -216,16 +225,6 @@ class ReplyLocator(Locator):
         self.scan.begin(self._candidate.builder, self._candidate.repairs, at.fence != NO_FENCE)
         self.in_document = True
         at.is_first = at.starts_line = False
-
-    def _read_document(self, text: str, i: i64) -> i64:
-        s = self.scan
-        try:
-            i = read_document(s, text, i)
-        except ParseError as error:
-            return self._fail(error, error.pos - s.base)
-        if s.state == st.NOTHING:
-            self._close_root(i)
-        return i
 
     # Out of a value.
 

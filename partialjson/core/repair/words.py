@@ -153,8 +153,7 @@ def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
     elif s.in_key:
         s.mend_at("unquoted_key", s.word_pos, i)
         s.bare_keys = True
-        has_escape = ch.is_one_of(ch.BACKSLASH, word)
-        _add_text_word(s, _KEY_ESCAPE.sub(_unescape, word) if has_escape else word, i)
+        _add_text_word(s, _KEY_ESCAPE.sub(_unescape, word) if "\\" in word else word, i)
     elif is_json_number(word):
         s.add_scalar(_number(s, word, i))
     elif word in JSON_CONSTANTS:
