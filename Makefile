@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCE := $(shell find partialjson -name '*.py') setup.py pyproject.toml
 
-.PHONY: demo test test-uncompiled fuzz bench plot lint clean
+.PHONY: demo test test-uncompiled coverage fuzz bench plot lint clean
 
 demo: $(VENV)/.has-langchain,live $(VENV)/.built
 	$(BIN)/partialjson demo
@@ -15,6 +15,10 @@ test: $(VENV)/.has-dev $(VENV)/.built
 
 test-uncompiled: $(VENV)/.has-dev
 	PYTHONPATH=$(CURDIR) $(BIN)/pytest -q
+
+coverage: $(VENV)/.has-dev
+	PYTHONPATH=$(CURDIR) $(BIN)/pytest -q --cov=partialjson/core --cov=partialjson/views \
+		--cov-branch --cov-report=term-missing:skip-covered --cov-fail-under=98
 
 # Coverage-guided on the uncompiled build; then both builds must agree on the whole corpus.
 fuzz: $(VENV)/.has-fuzz $(VENV)/.built

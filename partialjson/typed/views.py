@@ -158,9 +158,9 @@ class TypedDocuments(_Around):
         self._judge = Judge(schema, settings)
         super().__init__(Documents(settings, self._convert))
 
-    def _convert(self, document: object) -> Any:
+    def _convert(self, document: object, pos: int) -> Any:
         verdict = self._judge.judge_document(document, self.reader, self.reader.scan.builder)
-        self.note(verdict, 0, ())
+        self.note(verdict, pos, ())
         return verdict.result()
 
 

@@ -24,14 +24,14 @@ class _EveryCandidate(Ranking):
     def __init__(self, scan: Scan) -> None:
         super().__init__(scan, None)
         self.takes_all = True
-        self.found: list[Any] = []
+        self.found: list[tuple[Any, int]] = []
 
     def enter(self, rank: i64, pos: i64, doubtful: bool, visible: bool) -> Candidate:
         self.shown = candidate = Candidate(rank, pos)
         return candidate
 
     def confirm(self, candidate: Candidate) -> None:
-        self.found.append(candidate.builder.plain())
+        self.found.append((candidate.builder.plain(), candidate.pos))
 
     def finish(self, candidate: Candidate) -> None:
         if candidate.error is not None:
@@ -51,9 +51,11 @@ class _EveryCandidate(Ranking):
 
 @final
 class Documents(DocumentView):
-    """`convert` is applied to each document."""
+    """`convert` gets each document and its position."""
 
-    def __init__(self, settings: Settings, convert: Callable[[Any], Any] | None = None) -> None:
+    def __init__(
+        self, settings: Settings, convert: Callable[[Any, int], Any] | None = None
+    ) -> None:
         super().__init__(settings)
         self._candidates = _EveryCandidate(self.reader.scan)
         self.reader = Reader(self._candidates)
@@ -78,5 +80,5 @@ class Documents(DocumentView):
     def _give(self) -> None:
         found = self._candidates.found
         self._candidates.found = []
-        for document in found:
-            self.out.append(document if self._convert is None else self._convert(document))
+        for document, pos in found:
+            self.out.append(document if self._convert is None else self._convert(document, pos))

@@ -16,7 +16,11 @@ import partialjson as pj
 TEXT = st.text(st.characters(codec="utf-8"), max_size=6)
 CITY = st.builds(m.City, name=TEXT)
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | TEXT,
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | TEXT,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
     max_leaves=8,
 )
