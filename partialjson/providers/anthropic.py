@@ -23,9 +23,11 @@ class Anthropic:
         if kind == "content_block_delta":
             delta = field(event, "delta")
             delta_kind = text_field(delta, "type")
-            if delta_kind == "text_delta":
+            if delta_kind == "text_delta" or (not delta_kind and field(delta, "text")):
                 reply.text(text_field(delta, "text"))
-            elif delta_kind == "input_json_delta":
+            elif delta_kind == "input_json_delta" or (
+                not delta_kind and field(delta, "partial_json")
+            ):
                 index = field(event, "index")
                 if index not in self._server_blocks:
                     reply.call(index, "", "", text_field(delta, "partial_json"))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import final
 
 from partialjson.providers import anthropic, langchain, openai_chat
@@ -29,15 +28,6 @@ class Intake:
         if items is None:
             items = self._items = _Items(Reply(self.view))
         items.read(item)
-
-    def pull(self, items: Iterator[object]) -> bool:
-        """Push items until the view has output. Returns False if they run out first."""
-        out = self.view.out
-        for item in items:
-            self.push(item)
-            if out:
-                return True
-        return False
 
     def finish(self) -> None:
         """Close the view, with the finish reason that the items gave."""
@@ -130,6 +120,6 @@ class _Items:
 
 def _unknown(item: object, detail: str) -> TypeError:
     return TypeError(
-        f"cannot read a stream item that is a {type(item).__name__}{detail}: a chunk must be str "
+        f"cannot read the {type(item).__name__}{detail} in the stream: a chunk must be str "
         "or bytes, or come from OpenAI, Anthropic, LangChain or LangGraph's stream_mode='messages'"
     )

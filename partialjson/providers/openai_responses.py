@@ -18,7 +18,7 @@ class OpenAIResponses:
 
     def read_event(self, kind: str, event: object) -> None:
         reply = self._reply
-        index = field(event, "output_index") if kind.endswith((".delta", ".done", ".added")) else 0
+        index = _index(kind, event) if kind.endswith((".delta", ".done", ".added")) else 0
         if kind == "response.output_text.delta":
             reply.text(self._count(index, text_field(event, "delta")))
         elif kind == "response.function_call_arguments.delta":
@@ -76,3 +76,14 @@ class OpenAIResponses:
 
     def _unread(self, index: object, whole: str) -> str:
         return self._count(index, whole[self._read.get(index, 0) :])
+
+
+def _index(kind: str, event: object) -> object:
+    """Which output item an event is about. Without an index, its id still tells calls apart."""
+    index = field(event, "output_index")
+    if index is not None:
+        return index
+    if kind.startswith("response.function_call_arguments"):
+        return field(event, "item_id")
+    item = field(event, "item")
+    return field(item, "id") if field(item, "type") == "function_call" else None

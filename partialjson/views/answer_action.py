@@ -35,6 +35,16 @@ class Action(DocumentView):
 
     def read(self, piece: str) -> str:
         """Read a piece with no `}` but at its end. Returns what turned out to follow the object."""
+        if not self._verbatim:
+            return self._read(piece)
+        # One character at a time, so that what is shown of broken JSON is the same for any chunks.
+        for i, character in enumerate(piece):
+            after = self._read(character)
+            if self.is_over:
+                return after + piece[i + 1 :]
+        return ""
+
+    def _read(self, piece: str) -> str:
         self._pieces.append(piece)
         after = ""
         try:

@@ -33,6 +33,7 @@ class Arguments:
         self._size: i64 = 0
         self._pieces: list[str] = []
         self._started = False
+        self._owes_brace = False  # the view has had the opening brace, but the text has not
         self._held = ""  # the start of what may be a placeholder
         self._outer: Text | None = None  # reads the string that arguments encoded twice are in
         self._closed = False
@@ -54,6 +55,12 @@ class Arguments:
         if self._size > self._bare.max_chars:
             raise LimitError(f"The input is longer than max_chars={self._bare.max_chars}")
 
+    def announce(self) -> None:
+        """Show the empty object, if the arguments have not begun."""
+        if not (self._started or self._owes_brace):
+            self.view.feed("{")
+            self._owes_brace = True
+
     def is_whole(self) -> bool:
         return self.view.is_whole() and (self._outer is None or self._outer.is_whole())
 
@@ -72,7 +79,7 @@ class Arguments:
             self._pass_on_decoded(outer)
             cut_off = cut_off or not outer.is_whole()
         if not self._started:
-            self.view.feed("{" if cut_off or self._held else "{}")
+            self._feed_view("{" if cut_off or self._held else "{}")
         self.view.close(reason)
         if self._started and self.view.is_whole() and not self._bare.choose:
             self._check_nothing_is_left("".join(self._pieces) if outer is None else outer.result())
@@ -84,7 +91,7 @@ class Arguments:
 
     def _pass_on(self, text: str) -> None:
         if self._started:
-            self.view.feed(text)
+            self._feed_view(text)
             return
         text = _skip_placeholder(self._held + text)
         self._held = ""
@@ -96,9 +103,15 @@ class Arguments:
             self._pass_on_decoded(outer)
         elif text[0] == "{" or text[0] == "`":
             self._started = True
-            self.view.feed(text)
+            self._feed_view(text)
         else:
             raise ParseError(_NOT_AN_OBJECT, text[:1])
+
+    def _feed_view(self, text: str) -> None:
+        if self._owes_brace:
+            _, brace, text = text.partition("{")
+            self._owes_brace = not brace
+        self.view.feed(text)
 
     def _check_nothing_is_left(self, text: str) -> None:
         """A view skips prose after a document. Here that is the rest of a string that broke."""

@@ -42,9 +42,13 @@ class FinalAnswer(View):
     """The answer follows `prefix`, or is a JSON action's input, or is a final_answer phase."""
 
     def __init__(
-        self, options: dict[str, Any], prefix: str = "Final Answer:", stream_prefix: bool = False
+        self, options: dict[str, Any], prefix: object = "Final Answer:", stream_prefix: bool = False
     ) -> None:
         super().__init__()
+        if options.get("schema") is not None:
+            raise TypeError(
+                "a final answer is text, so it takes no schema; parse that text with one"
+            )
         self._settings = Settings({**options, "extract": False})
         self._prefix = Prefix(prefix)
         self._stream_prefix = stream_prefix

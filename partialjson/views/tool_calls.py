@@ -10,7 +10,6 @@ from partialjson.core.errors import ParseError
 from partialjson.core.options import Settings
 from partialjson.core.record import Record
 from partialjson.core.repair.record import Repair
-from partialjson.core.values import plain_copy
 from partialjson.views.arguments import Arguments
 from partialjson.views.snapshots import Snapshots
 from partialjson.views.view import View
@@ -174,8 +173,16 @@ class ToolCalls(View):
             self.end_message(message, finish_reason)
 
     def result(self) -> Any:
-        """The calls, in the order that they began."""
-        return [c.show(plain_copy(c.final.args), c.final.done) for c in self._calls if c.final]
+        """The calls, in the order that they began, with arguments that are the caller's own."""
+        return [
+            call.show(call.arguments.view.result(), call.final.done)
+            for call in self._calls
+            if call.final and call.arguments
+        ]
+
+    def finished(self) -> list[ToolCall]:
+        """As `result`, but these are the very calls that went out as `done`."""
+        return [call.final for call in self._calls if call.final]
 
     def repairs(self) -> list[Repair]:
         return [r for c in self._calls if c.arguments for r in c.arguments.view.repairs()]
@@ -183,11 +190,22 @@ class ToolCalls(View):
     def _begin(self, calls: _Calls, index: object) -> _Call:
         if calls.all and (calls.all[-1].ended or calls.all[-1].is_whole()):
             self._finish(calls.all[-1], False)
+        elif calls.all and self._view_for is not None:
+            self._announce(calls.all[-1])
         call = _Call(len(self._calls), index)
         self._calls.append(call)
         calls.all.append(call)
         calls.by_index[index] = calls.by_index[None] = call
         return call
+
+    def _announce(self, call: _Call) -> None:
+        """Its arguments may come later or never, and the calls after it should not wait."""
+        if call.name and not call.failed:
+            try:
+                (call.arguments or self._open(call)).announce()
+            except ValueError as error:
+                self._fail(call, error)
+            self._give(call)
 
     def _open(self, call: _Call) -> Arguments:
         view = Snapshots(self._settings) if self._view_for is None else self._view_for(call.name)
@@ -220,7 +238,7 @@ class ToolCalls(View):
         done = not any([repair.kind == "truncated" for repair in arguments.view.repairs()])
         call.final = call.show(args, done)
         if done:
-            self.out.append(call.show(plain_copy(args), True))
+            self.out.append(call.final)
 
     def _fail(self, call: _Call, error: Exception) -> None:
         """The error waits for the end of the message, so that the other calls are still given."""

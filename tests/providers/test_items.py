@@ -171,3 +171,37 @@ def test_the_manual():
     city = Reply(['{"city": "Pa', 'ris"}'])
     with ModelServer(city, Reply(calls=[write]), Reply(calls=[write]), cut) as server:
         run_page("docs/providers.md", client=server.client("chat"), MODEL="test", tools=[])
+
+
+def test_anthropic_deltas_without_their_type():
+    def delta(**fields):
+        return {"type": "content_block_delta", "index": 0, "delta": fields}
+
+    block = {"type": "tool_use", "id": "a", "name": "f"}
+    start = {"type": "content_block_start", "index": 0, "content_block": block}
+    assert value(delta(text='{"x": 1}')) == {"x": 1}
+    *_, call = pj.stream([start, delta(partial_json='{"x": 1}')]).tool_calls()
+    assert call.args == {"x": 1}
+
+
+def test_responses_calls_with_only_item_ids():
+    def added(id):
+        item = {"type": "function_call", "id": id, "call_id": id, "name": "f"}
+        return {"type": "response.output_item.added", "item": item}
+
+    def delta(id, text):
+        return {"type": "response.function_call_arguments.delta", "item_id": id, "delta": text}
+
+    items = [added("a"), added("b"), delta("a", '{"x": 1}'), delta("b", '{"y": 2}')]
+    done = [(call.id, call.args) for call in pj.stream(items).tool_calls() if call.done]
+    assert done == [("a", {"x": 1}), ("b", {"y": 2})]
+
+
+def test_servers_that_imitate_chat_completions():
+    parts = [{"type": "thinking", "text": "[0]"}, {"type": "text", "text": "[1]"}]
+    assert value(chat_chunk("stop", content=parts)) == value({"choices": [{"text": "[1]"}]}) == [1]
+    function = {"name": "f", "arguments": '{"x": 1}'}
+    *_, call = pj.stream([chat_chunk("function_call", function_call=function)]).tool_calls()
+    assert call == pj.ToolCall(None, "f", {"x": 1}, True)
+    with pytest.raises(ProviderError, match="Busy"):
+        value({"choices": [{"finish_reason": "error", "error": {"message": "Busy"}}]})

@@ -9,6 +9,7 @@ from support.wire import Reply, events
 
 import partialjson as pj
 from partialjson.views.errors import NoFinalAnswerError
+from partialjson.views.final_answer import FinalAnswer
 
 
 def read(source, options=None, **arguments):
@@ -162,15 +163,45 @@ def test_limits_and_bad_input():
     assert type(pickle.loads(pickle.dumps(NoFinalAnswerError("no")))) is NoFinalAnswerError
 
 
-PARTS = ["Final Answer", ":", "**", '"', "'", "{", "}", "[", ",", " ", "\n", "a", "\\", "//"]
+PARTS = ["Final Answer", ":", "**", '"', "'", "{", "}", "[", "]", ",", " ", "\n", "a", "\\", "//"]
 PARTS += ['{"action": ', '"Final Answer"', '"action_input": ', "<think>", "</think>", '"x"']
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join), st.booleans())
 def test_chunking_never_matters(text, stream_prefix):
-    given, error = read([text], stream_prefix=stream_prefix)
-    given_slowly, slow_error = read(list(text), stream_prefix=stream_prefix)
-    assert error is slow_error
-    # Before an error, more or less of a broken action's own text may have been shown.
-    assert given == given_slowly or (error and stream_prefix)
+    for reply in (text, '{"action": "Final Answer"' + text):
+        at_once = read([reply], stream_prefix=stream_prefix)
+        assert at_once == read(list(reply), stream_prefix=stream_prefix)
+
+
+def test_a_schema_is_refused():
+    with pytest.raises(TypeError, match="takes no schema"):
+        pj.stream(["Final Answer: 7"], schema=int).final_answer()
+
+
+def test_wrong_types_are_refused():
+    with pytest.raises(TypeError, match="prefix must be a string"):
+        pj.stream([]).final_answer(["Final", "Answer"])
+    with pytest.raises(TypeError, match="not int"):
+        FinalAnswer({}).feed(7)
+
+
+def test_emphasis_that_is_left_open_ends_with_its_line():
+    assert outcome("**Final Answer: 7\n**8**") == ("7\n**8**", None)
+
+
+def test_a_long_answer_that_is_let_through_cut_off_lists_the_repair():
+    reply = Reply("Final Answer: " + "a" * 2000, finish="length", size=1)
+    stream = pj.stream(events("chat", reply), allow_truncated=True)
+    assert "".join(stream.final_answer()) == "a" * 2000
+    assert [(repair.kind, repair.pos) for repair in stream.repairs] == [("truncated", 2014)]
+
+
+def test_an_answer_cannot_go_on_in_another_message():
+    items = [*events("anthropic", Reply("Final Answer: 7")), *events("anthropic", Reply("8"))]
+    assert read(items) == ("7", pj.AmbiguousError)
+
+
+def test_thinking_that_ends_before_it_starts_to_answer():
+    assert outcome("1 > 0</think>Final Answer: 7") == ("7", None)

@@ -64,6 +64,11 @@ SHAPES = {
     "empty id and name": (ONE, (0, "a", "f", X[:3]), (0, "", "", X[3:])),
     "a new id on each fragment": (ONE, (0, "a", "f", X[:3]), (0, "a2", None, X[3:])),
     "name last": (ONE, (0, "a", None, X[:3]), (0, None, None, X[3:]), (0, None, "f", None)),
+    "another name, with no id": (
+        [(None, "f", {"x": 1}), (None, "g", {"y": 2})],
+        *[(0, None, "f", X), (0, None, "g", Y)],
+    ),
+    "an empty fragment first": (ONE, (0, None, None, None), (0, "a", "f", X)),
     "name in pieces": ([("a", "fg", {"x": 1})], (0, "a", "f", ""), (0, None, "g", X)),
     "arguments as a dict": (ONE, (0, "a", "f", {"x": 1})),
     "one id for all": ([ONE[0], ("a", "f", {"y": 2})], (0, "a", "f", X), (1, "a", "f", Y)),
@@ -108,6 +113,7 @@ def test_garbled_arguments(text, args):
         (json.dumps(X[:-1]), pj.TruncatedError),
         ('{"x": 1}, "y": 2}', pj.AmbiguousError),
         ('{"code": "f() {"} and the rest"}', pj.AmbiguousError),
+        ('{"x": 1} and so on', pj.AmbiguousError),
         (X + Y, pj.AmbiguousError),
         (X + "\n" + Y, pj.AmbiguousError),
         (X + " " + Y, pj.AmbiguousError),
@@ -122,6 +128,24 @@ def test_bad_arguments_raise_whatever_the_finish_reason(text, error, finish):
         with pytest.raises(error, match="In the arguments of 'f'"):
             seen.extend(pj.stream(one_call(pieces, finish)).tool_calls())
         assert not any(call.done for call in seen)
+
+
+def test_a_call_may_be_named_after_the_next_has_begun():
+    source = chunks((0, "a", None, X), (1, "b", "g", Y), (0, None, "f", None))
+    assert finished(source, schema=dict[str, int]) == TWO
+
+
+def test_the_first_of_several_errors_is_raised():
+    with pytest.raises(pj.ParseError, match="of 'f'"):
+        finished(chunks((0, "a", "f", "[]"), (1, "b", "g", "[]")))
+
+
+def test_a_placeholder_may_follow_a_call_that_is_done():
+    assert finished(chunks((0, "a", "f", X), (1, "b", "g", Y), (0, None, None, "{}"))) == TWO
+
+
+def test_text_between_calls_is_not_read():
+    assert finished([b"Let me see.", *one_call([X])]) == ONE
 
 
 def test_arguments_that_change_after_done_raise():
@@ -152,6 +176,30 @@ def test_a_schema_types_the_arguments():
     assert finished(one_call(X), schema=Point) == [("a", "f", Point(x=1))]
     with pytest.raises(ValidationError):
         finished(one_call(Y), schema=Point)
+    stream = pj.stream(one_call(X), schema=Point)
+    *_, done = stream.tool_calls()
+    done.args.x = 2
+    assert stream.collect()[0].args == Point(x=1)
+
+
+@pytest.mark.parametrize(
+    ("late", "args"),
+    [("", {}), ("{}", {}), *[(t, {"x": 1}) for t in [X, json.dumps(X), f"```json\n{X}\n```"]]],
+)
+def test_a_call_is_announced_when_the_next_begins(late, args):
+    for pieces in splits(late):
+        rest = [(0, None, None, piece) for piece in pieces]
+        source = chunks((0, "a", "f", ""), (1, "b", "g", Y), *rest)
+        seen = list(pj.stream(source, schema=dict[str, int]).tool_calls())
+        assert seen[:2] == [ToolCall("a", "f", {}, False), ToolCall("b", "g", {"y": 2}, False)]
+        assert [call.args for call in seen if call.done] == [args, {"y": 2}]
+
+
+@pytest.mark.parametrize(("late", "finish"), [("", "length"), ("{", "stop"), ("```\n[1]", "stop")])
+def test_an_announced_call_can_still_fail(late, finish):
+    source = chunks((0, "a", "f", ""), (1, "b", "g", Y), (0, None, None, late), finish=finish)
+    with pytest.raises(pj.ParseError, match="In the arguments of 'f'"):
+        finished(source, schema=dict[str, int])
 
 
 def test_limits_apply_to_each_call():
@@ -193,3 +241,8 @@ def test_parallel_calls_give_what_json_loads_does(arguments, size, interleave):
     for protocol in ("chat", "responses", "anthropic"):
         source = events(protocol, Reply(calls=calls, size=size, interleave=interleave))
         assert [args for _, _, args in finished(source)] == arguments
+
+
+def test_a_call_that_has_begun_is_not_announced_again():
+    source = chunks((0, "a", "f", X[:3]), (1, "b", "g", Y), (0, None, None, X[3:]))
+    assert finished(source, schema=dict[str, int]) == TWO
