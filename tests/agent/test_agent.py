@@ -222,3 +222,21 @@ def test_the_manual(server):
     answer = "Thought: I know this.\nFinal Answer: Paris"
     server.script(answer, weather, "It is sunny in Paris.", cut)
     run_page("docs/agents.md", model=server.chat_model("chat"))
+
+
+def test_an_error_offers_no_option_that_the_agent_lacks(server, agent):
+    server.script(CUT)
+    for ask in (agent.chat, lambda message: agent.stream(message).collect()):
+        with pytest.raises(pj.TruncatedError, match="write_file") as raised:
+            ask("Write them")
+        assert "allow_truncated" not in str(raised.value) + raised.value.msg
+
+
+def test_a_lone_result_needs_no_index(server, agent):
+    server.script(Reply("One moment.", TWO_FILES[1:]), Reply(calls=TWO_FILES))
+    stream = agent.stream("Write one")
+    found = stream.collect().execute_tools()["write_file"]
+    assert (found.info.args["path"], found.return_value, found.error) == ("b", 4, None)
+    assert stream.content == "One moment."
+    with pytest.raises(ValueError, match="2 results"):
+        _ = agent.chat("Write two").execute_tools()["write_file"].return_value

@@ -44,6 +44,27 @@ def test_a_lost_connection(server, model, write_file, files):
     assert files == {}
 
 
+async def read_messages(agent):
+    return [item async for item in agent.astream(HI, stream_mode="messages")]
+
+
+@pytest.mark.parametrize("way", [WAYS["stream"], lambda agent: asyncio.run(read_messages(agent))])
+def test_a_cut_that_is_reported_as_a_normal_stop(server, write_file, files, way):
+    model = server.chat_model("chat", streaming=True)
+    agent = create_agent(model, [write_file], middleware=[WholeToolCallsMiddleware()])
+    server.script(Reply(calls=CUT.calls), "Done.")
+    with pytest.raises(pj.TruncatedError) as raised:
+        way(agent)
+    assert files == {} and "allow_truncated" not in str(raised.value)
+
+
+def test_mended_arguments_are_run_as_mended(server, write_file, files):
+    server.script(Reply(calls=[Call("write_file", '{"path": "a", "content": "x "y" z"}')]), "Done.")
+    model = server.chat_model("chat")
+    WAYS["stream"](create_agent(model, [write_file], middleware=[WholeToolCallsMiddleware()]))
+    assert files == {"a": 'x "y" z'}
+
+
 def test_a_retry_sees_the_error(server, model, write_file, files):
     retry = ModelRetryMiddleware(retry_on=(pj.TruncatedError,), initial_delay=0)
     server.script(CUT, WHOLE, "Done.")

@@ -31,9 +31,14 @@ class _Streaming:
         return self._result is not None
 
     @property
+    def content(self) -> str:
+        """The text so far."""
+        return self._turn.text()
+
+    @property
     def tool_calls(self) -> list[ToolCall]:
         """The calls so far, each with its arguments so far."""
-        return list(self._turn.live_calls.values())
+        return list(self._turn.calls.so_far.values())
 
     def execute_tools(self) -> ToolResults:
         """See `ChatResult.execute_tools`. Refuses until the stream is exhausted."""

@@ -74,7 +74,22 @@ class ToolResult:
 
 
 class ToolResults(list[ToolResult]):
-    """In the order of the calls. `results["name"]` lists those of one tool."""
+    """In the order of the calls. `results["name"]` lists those of one tool.
+
+    A list of just one result also has that result's `info`, `return_value` and `error`.
+    """
+
+    @property
+    def info(self) -> ToolCall:
+        return self._only().info
+
+    @property
+    def return_value(self) -> Any:
+        return self._only().return_value
+
+    @property
+    def error(self) -> BaseException | None:
+        return self._only().error
 
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, str):
@@ -86,6 +101,11 @@ class ToolResults(list[ToolResult]):
     def __contains__(self, key: object) -> bool:
         return bool(self.get(key)) if isinstance(key, str) else super().__contains__(key)
 
-    def get(self, name: str) -> list[ToolResult]:
+    def get(self, name: str) -> ToolResults:
         """The results of the tool `name`; none if it was not called."""
-        return [result for result in self if result.info.name == name]
+        return ToolResults(result for result in self if result.info.name == name)
+
+    def _only(self) -> ToolResult:
+        if len(self) != 1:
+            raise ValueError(f"there are {len(self)} results, not one; index or iterate them")
+        return next(iter(self))

@@ -10,10 +10,9 @@ from langchain_core.runnables import RunnableConfig
 
 from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.history import History, with_every_call_answered
-from partialjson.langchain.agent.messages import with_calls
 from partialjson.langchain.agent.toolset import Toolset
-from partialjson.providers.intake import Intake
-from partialjson.views.tool_calls import ToolCall, ToolCalls
+from partialjson.langchain.agent.whole_calls import WholeCalls, with_calls
+from partialjson.views.tool_calls import ToolCall
 
 
 class Turn:
@@ -25,23 +24,19 @@ class Turn:
         config: RunnableConfig | None,
     ) -> None:
         self.request = with_every_call_answered([*history, *prompt])
-        self.live_calls: dict[int, ToolCall] = {}
+        self.calls = WholeCalls()
         self._history = history
         self._prompt = prompt
         self._toolset = toolset
         self._config = config
         self._chunks: list[Any] = []
-        self._view = ToolCalls({})
-        self._intake = Intake(self._view)
 
     def read(self, chunk: AIMessage) -> None:
         self._chunks.append(chunk)
-        try:
-            self._intake.push(chunk)
-        finally:
-            for call in self._view.out:
-                self.live_calls[call.index] = call
-            self._view.out.clear()
+        self.calls.read(chunk)
+
+    def text(self) -> str:
+        return "".join(chunk.text for chunk in self._chunks)
 
     def end_with(self, reply: AIMessage) -> ChatResult:
         self.read(reply)
@@ -49,16 +44,15 @@ class Turn:
 
     def end(self) -> ChatResult:
         """Raises, and leaves the history alone, unless every call is whole."""
-        self._intake.finish()
-        calls: list[ToolCall] = self._view.result()
+        calls = self.calls.end()
         _give_distinct_ids(calls)
-        self.live_calls = dict(enumerate(calls))
+        self.calls.so_far = dict(enumerate(calls))
         reply = with_calls(self._whole_message(), calls)
         self._history.extend(self._prompt)
         if reply.content or calls:  # providers reject an empty message
             self._history.append(reply)
         return ChatResult(
-            reply, calls, self._view.cut_off, self._toolset, self._history, self._config
+            reply, calls, self.calls.cut_off, self._toolset, self._history, self._config
         )
 
     def _whole_message(self) -> AIMessage:
