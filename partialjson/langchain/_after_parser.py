@@ -13,7 +13,8 @@ from partialjson.core.paths import Pattern, exact_path
 from partialjson.core.values import MISSING, Path, plain_copy, same_value
 from partialjson.langchain._dumping import to_json_data, to_json_text
 from partialjson.langchain._errors import parser_error
-from partialjson.langchain._outputs import Snapshot, Unsettled, unmarked
+from partialjson.langchain._outputs import Snapshot, Unsettled, schema_behind, unmarked
+from partialjson.langchain._typed_walk import SettledMatches
 from partialjson.langchain._walk import could_become, find, is_json, last_path, whole_matches
 from partialjson.typed.partial import Partial
 
@@ -55,9 +56,13 @@ class SnapshotMatches(_Follower):
         self._given: dict[Path, Any] = {}
         self._unconfirmed: list[tuple[Path, Any]] = []
         self._is_waiting = False  # for another document or the end, since this one has changed
+        self._typed: SettledMatches | None = None
 
     def push(self, snapshot: Any) -> Iterable[Any]:
         self.note(snapshot)
+        if (schema := schema_behind(snapshot)) is not None:
+            self._typed = self._typed or SettledMatches(self._pattern, schema)
+            return self._give(self._typed.push(snapshot))
         if not isinstance(snapshot, Snapshot):
             return self._push_unmarked(snapshot)
         if snapshot.document is not self._document:

@@ -60,7 +60,7 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
 
     def stream_pump(self) -> Pump:
         """The state of one new stream."""
-        if type(self).parse_result is not StreamingParser.parse_result:
+        if self._has_own_parse_result():
             return AsRootPatch(_Reparsing(self)) if self.diff else _Reparsing(self)
         return self._patch_pump(self.diff == "append") if self.diff else self._snapshot_pump()
 
@@ -76,6 +76,15 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
         with suppress(ParseError):
             snapshots = list(self._snapshot_pump().push(reply))
         return plain_copy(snapshots[-1]) if snapshots else None
+
+    async def aparse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
+        """Inline, since the hop to a thread takes longer than parsing does."""
+        if self._has_own_parse_result():
+            return await super().aparse_result(result, partial=partial)
+        return self.parse_result(result, partial=partial)
+
+    def _has_own_parse_result(self) -> bool:
+        return type(self).parse_result is not StreamingParser.parse_result
 
     def _final_value(self, reply: str | BaseMessage) -> Any:
         return list(drive(self._final_pump(), [reply]))[-1]

@@ -66,8 +66,8 @@ class FinalCalls(ViewPump):
     """Gives nothing but the final value."""
 
     def __init__(self, options: dict[str, Any], layout: Layout) -> None:
-        self._calls = ToolCalls(options, self._view_for, self._note_failure)
-        super().__init__(self._calls)
+        self.calls = ToolCalls(options, self._view_for, self._note_failure)
+        super().__init__(self.calls)
         self.options = options
         self.layout = layout
         self._failed: list[tuple[ToolCall, Exception]] = []
@@ -98,14 +98,14 @@ class FinalCalls(ViewPump):
         """The value, and the path of the call in it that `allow_truncated` let through, if any."""
         layout = self.layout
         errors = {call.index: error for call, error in self._failed}
-        calls = [*self.view.result(), *(call for call, _ in self._failed)]
+        calls = [*self.calls.finished(), *(call for call, _ in self._failed)]
         calls.sort(key=lambda call: call.index)
         picked = layout.first([call for call in calls if layout.wants(call)])
         for call in picked:
             if call.index in errors:
                 raise errors[call.index]
         has_all = layout.first_only and picked and picked[0] is not calls[-1]
-        if self._calls.cut_off and not (has_all or self.options["allow_truncated"]):
+        if self.calls.cut_off and not (has_all or self.options["allow_truncated"]):
             raise TruncatedError("The reply was cut off, so a tool call may be missing or partial")
         items = [layout.item(call, call.args) for call in picked]
         cut = [layout.item_path(place) for place, call in enumerate(picked) if not call.done]

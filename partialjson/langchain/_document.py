@@ -4,13 +4,39 @@ from __future__ import annotations
 
 from typing import Any, cast
 
+from pydantic import ValidationError
+
 from partialjson import _views
-from partialjson.core.values import same_value
+from partialjson._loads import loads
+from partialjson.core.ending import CUT_OFF
+from partialjson.core.errors import ParseError
+from partialjson.core.values import MISSING, same_value
 from partialjson.langchain._dumping import to_json_data
-from partialjson.langchain._outputs import UNSETTLED, Patch, as_snapshot, root_patch
+from partialjson.langchain._errors import translate
+from partialjson.langchain._outputs import Patch, Unsettled, as_snapshot, root_patch
 from partialjson.langchain._pump import ViewPump
 from partialjson.langchain._series import Series, open_path
+from partialjson.providers.intake import Intake
 from partialjson.views.view import DocumentView, View
+from partialjson.views.whole_text import WholeText
+
+
+def loaded(reply: object, options: dict[str, Any]) -> Any:
+    """The value of a whole reply by `loads`, or `MISSING` if the way that it ended may matter."""
+    if options["allow_truncated"]:
+        return MISSING
+    text = WholeText()
+    intake = Intake(text)
+    try:
+        intake.push(reply)
+        intake.finish()
+        if text.finish_reason in CUT_OFF:
+            return MISSING
+        return loads(text.result(), **options)
+    except ParseError:
+        return MISSING
+    except ValidationError as error:
+        raise translate(error, [reply]) from error
 
 
 class _DocumentPump(ViewPump):
@@ -37,13 +63,14 @@ class Snapshots(_DocumentPump):
     def __init__(self, options: dict[str, Any]) -> None:
         super().__init__(_views.snapshots(options), options)
         self._series = Series()
+        self._unsettled = Unsettled(options.get("schema"))
 
     def take(self) -> list[Any]:
         value = super().take()[-1]
         builder = self.reader.shown()
         if not builder.has_value():
             return []
-        open_at = UNSETTLED if self.is_typed else open_path(builder) or ()
+        open_at = self._unsettled if self.is_typed else open_path(builder) or ()
         return self._series.add(value, open_at, builder)
 
     def take_before_error(self) -> list[Any]:

@@ -9,7 +9,7 @@ from partialjson import _views
 from partialjson.core.values import Path, frozen_copy
 from partialjson.langchain._calls import FinalCalls, Layout
 from partialjson.langchain._dumping import to_json_data
-from partialjson.langchain._outputs import UNSETTLED, OpenPath, Patch, root_patch
+from partialjson.langchain._outputs import UNSETTLED, OpenPath, Patch, Unsettled, root_patch
 from partialjson.langchain._series import Series, open_path
 from partialjson.views.snapshots import Snapshots
 from partialjson.views.tool_calls import ToolCall
@@ -131,7 +131,10 @@ class TypedCallSnapshots(_Live):
         self._items.update({place: call.args for place, call in latest.items()})
         if all(call.done for call in latest.values()):
             return []  # the next snapshot or the final value has it
-        return self._series.add(self.layout.root(list(self._items.values())), UNSETTLED)
+        layout = self.layout
+        # With several calls, a change to one says nothing of whether another's string is whole.
+        only = (layout.schemas or {})[latest[0].name] if layout.first_only else None
+        return self._series.add(layout.root(list(self._items.values())), Unsettled(only))
 
     def take_last(self) -> list[Any]:
         return self._series.end(*self.final())
@@ -174,7 +177,7 @@ class CallPatches(_Live):
         """A last patch brings in what validation changed, and an id that came late."""
         value, _ = self.final()
         patches = self.take()
-        ids = [call.id for call in self.view.result() if self.layout.wants(call)]
+        ids = [call.id for call in self.calls.finished() if self.layout.wants(call)]
         is_sent = (self._sent or self._has_root) and self._sent == self.layout.first(ids)
         if self.layout.schemas is not None:
             patches.append(root_patch(to_json_data(value)))

@@ -13,7 +13,13 @@ from partialjson.typed.partial import Partial
 
 
 class Unsettled:
-    """Stands for the open path when any part may yet change, as validation can change it."""
+    """Stands for the open path when any part may yet change, as validation can change it.
+
+    It has a `schema` if the snapshots are the partials of one document, one for each change.
+    """
+
+    def __init__(self, schema: Any = None) -> None:
+        self.schema = schema
 
 
 UNSETTLED: Final = Unsettled()
@@ -55,12 +61,6 @@ class TextSnapshot(Snapshot, str):
     plain_type = str
 
 
-def _later(self: Partial, other: Any) -> Any:
-    return other if isinstance(other, (Partial, self.__partial_of__)) else NotImplemented
-
-
-Partial.__add__ = _later  # type: ignore[operator]
-
 _SNAPSHOT_TYPES: Final[dict[type, Any]] = {
     dict: DictSnapshot,
     list: ListSnapshot,
@@ -72,12 +72,20 @@ def as_snapshot(value: Any, run: object, open_path: OpenPath, document: object =
     """`value`, marked as a snapshot if its type can carry the mark."""
     snapshot_type = _SNAPSHOT_TYPES.get(type(value))
     if snapshot_type is None:
+        if isinstance(value, Partial):
+            object.__setattr__(value, "__mark__", open_path)
         return value
     snapshot = snapshot_type(value)
     snapshot.run = run
     snapshot.document = document
     snapshot.open_path = open_path
     return snapshot
+
+
+def schema_behind(value: Any) -> Any:
+    """The `Unsettled.schema` of a snapshot or a partial, or None."""
+    mark = value.open_path if isinstance(value, Snapshot) else getattr(value, "__mark__", None)
+    return mark.schema if isinstance(mark, Unsettled) else None
 
 
 def unmarked(value: Any) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from partialjson.core.builder import Builder
-from partialjson.core.values import MISSING, Path, same_value, unshare
+from partialjson.core.values import MISSING, Path, same_value
 from partialjson.langchain._outputs import OpenPath, Snapshot, as_snapshot, unmarked
 from partialjson.typed.partial import Partial
 
@@ -29,11 +29,14 @@ class Series:
 
     def end(self, value: Any, open_at: OpenPath = None) -> list[Any]:
         """The final value, unless the last snapshot equals it, and so becomes it."""
-        last = self._last
-        if not same_value(unmarked(last), value):
+        last, plain = self._last, unmarked(self._last)
+        if type(plain) is not type(value) or not same_value(plain, value):
             document = last.document if isinstance(last, Snapshot) else None
             return [as_snapshot(value, self._run, open_at, document)]
         if isinstance(last, Snapshot):
-            unshare(last)
             last.open_path = open_at
+        if isinstance(last, list):
+            last[:] = value
+        elif isinstance(last, dict):
+            last.update(value)
         return []

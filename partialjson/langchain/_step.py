@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
+from pydantic import BaseModel
 
 from partialjson.langchain._outputs import Outputs
 from partialjson.langchain._pump import Pump, adrive, drive
@@ -23,6 +24,13 @@ class Step(Runnable[Any, Any]):
 
     def __repr__(self) -> str:
         return f"<step {self.name}>"
+
+    def __call__(self, inputs: Iterable[Any] | AsyncIterable[Any]) -> Any:
+        """Outside a chain, a step serves as a generator function over its inputs."""
+        if isinstance(inputs, AsyncIterable):
+            return self.atransform(aiter(inputs))
+        is_one = isinstance(inputs, (str, bytes, dict, BaseModel))
+        return self.transform(iter([inputs] if is_one else inputs))
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         def run(input: Any, run_manager: object, config: RunnableConfig) -> Any:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from langchain_core import output_parsers as stock
+from langchain_core.messages import BaseMessage
 from langchain_core.utils.pydantic import is_basemodel_subclass
 from pydantic import SkipValidation, TypeAdapter
 
+from partialjson.core.values import MISSING
 from partialjson.langchain._base import StreamingParser
-from partialjson.langchain._document import FinalValue, Patches, Snapshots
+from partialjson.langchain._document import FinalValue, Patches, Snapshots, loaded
 from partialjson.langchain._pump import AsRootPatch, Pump
 
 T = TypeVar("T")
@@ -20,6 +22,10 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
 
     As in LangChain, `pydantic_object` only shapes the format instructions.
     """
+
+    def _final_value(self, reply: str | BaseMessage) -> Any:
+        value = loaded(reply, self._options())
+        return super()._final_value(reply) if value is MISSING else value
 
     def _final_pump(self) -> Pump:
         return FinalValue(self._options())

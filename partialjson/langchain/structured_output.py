@@ -8,6 +8,7 @@ from typing import Any
 from langchain_core.exceptions import ModelRefusalError, OutputParserException
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import message_chunk_to_message
+from langchain_core.output_parsers import openai_tools
 from langchain_core.runnables import Runnable, RunnableBinding, RunnableSequence
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_core.utils.pydantic import is_basemodel_subclass
@@ -25,6 +26,8 @@ from partialjson.langchain.tool_parsers import (
     PydanticToolsParser,
 )
 
+_MODELS = (RunnableBinding, BaseChatModel)
+
 
 def structured(
     model: BaseChatModel, schema: Any, *, include_raw: bool = False, **kwargs: Any
@@ -35,16 +38,18 @@ def structured(
     """
     options = {name: kwargs.pop(name) for name in OPTION_NAMES if name in kwargs}
     stock = model.with_structured_output(schema, **kwargs)
-    if not (isinstance(stock, RunnableSequence) and isinstance(stock.first, RunnableBinding)):
+    if not (isinstance(stock, RunnableSequence) and isinstance(stock.first, _MODELS)):
         raise TypeError(
             f"cannot tell how {type(model).__name__} asks for structured output; bind the schema "
             "yourself, and add PydanticToolsParser or PydanticOutputParser"
         )
     request: Runnable[Any, Any] = stock.first
-    bound = stock.first.kwargs
+    bound = getattr(request, "kwargs", {})
     if isinstance(bound.get("response_format"), type):
         request = request.bind(response_format=_as_json_schema(bound["response_format"]))
-    as_tool = "tools" in bound and "tools" not in kwargs
+    as_tool = isinstance(stock.last, openai_tools.JsonOutputToolsParser) or (
+        "tools" in bound and "tools" not in kwargs
+    )
     return request | _Answer(_parser(schema, as_tool, options), include_raw)
 
 

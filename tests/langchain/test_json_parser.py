@@ -8,7 +8,7 @@ import jsonpatch
 import pytest
 from hypothesis import given, settings
 from langchain_core import output_parsers as stock
-from langchain_core.exceptions import OutputParserException
+from langchain_core.exceptions import ModelRefusalError, OutputParserException
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import Generation
 from support.chains import COUNTRIES, TEXT, ending, invoked, replay, streamed
@@ -176,3 +176,13 @@ def test_append_patches_send_only_new_text():
 @pytest.mark.parametrize("diff", [True, "append"])
 def test_patches_of_a_cut_off_reply_raise(diff):
     assert isinstance(ending(parsing(TEXT[:30], diff=diff)), pj.TruncatedError)
+
+
+@pytest.mark.parametrize("content", ['{"a": 1}', ""])
+def test_a_whole_reply_that_is_a_refusal_raises(content):
+    for fields in (
+        {"response_metadata": {"stop_reason": "refusal"}},
+        {"additional_kwargs": {"refusal": "No."}},
+    ):
+        with pytest.raises(ModelRefusalError):
+            JsonOutputParser().invoke(AIMessageChunk(content, **fields))

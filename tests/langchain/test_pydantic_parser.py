@@ -1,9 +1,12 @@
+from collections import Counter, OrderedDict
+from typing import Annotated
+
 import jsonpatch
 import pydantic.v1
 import pytest
 from langchain_core import output_parsers as stock
 from langchain_core.exceptions import OutputParserException
-from pydantic import BaseModel, field_validator
+from pydantic import AfterValidator, BaseModel, TypeAdapter, field_validator
 from support.chains import ending, invoked, replay, streamed, until_error
 
 import partialjson as pj
@@ -92,3 +95,31 @@ def test_a_v1_model_comes_at_the_end():
     assert streamed(parsing(REPLY, Old)) == [invoked(parsing(REPLY, Old))] == [Old(pages=256)]
     assert isinstance(ending(parsing("{}", Old)), OutputParserException)
     assert streamed(parsing(REPLY, Old, diff=True))[-1][0]["value"] == {"pages": 256}
+
+
+@pytest.mark.parametrize(
+    ("schema", "reply"),
+    [
+        (list[int], "[1, 2] "),
+        (list[float], "[1, 2] "),
+        (set[int], "[1, 2] "),
+        (dict[str, list[int]], '{"a": [1], "b": []} '),
+        (dict[str, tuple[list[int]]], '{"a": [[1]], "b": [[]]} '),
+        (list[OrderedDict[str, int]], '[{"a": 1}, {}] '),
+        (Counter[str], '{"a": 1} '),
+        (Annotated[list[int], AfterValidator(sorted)], "[2, 1] "),
+    ],
+)
+def test_a_root_container_ends_as_the_validated_value(schema, reply):
+    expected = TypeAdapter(schema).validate_json(reply)
+    chain = parsing(list(reply), schema)
+    for final in (ending(chain), streamed(chain | (lambda value: value))[-1]):
+        assert shape(final) == shape(expected)
+
+
+def shape(value):
+    """The value with the exact type of each part. A root snapshot counts as its plain type."""
+    kind = getattr(value, "plain_type", type(value))
+    if isinstance(value, dict):
+        return kind, {key: shape(child) for key, child in value.items()}
+    return kind, list(map(shape, value)) if isinstance(value, (list, tuple)) else value

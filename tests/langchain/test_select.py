@@ -1,3 +1,4 @@
+import asyncio
 import copy
 import json
 from decimal import Decimal
@@ -288,3 +289,13 @@ def test_a_reply_with_no_final_answer_raises():
     assert outputs == []
     assert isinstance(error, OutputParserException)
     assert error.llm_output == "Thought: still thinking."
+
+
+def test_a_step_can_be_called_as_a_generator_function():
+    async def from_async():
+        snapshots = (replay(TEXT) | JsonOutputParser()).astream("hi")
+        return [name async for name in extract_country_names(snapshots)]
+
+    snapshots = (replay(TEXT) | JsonOutputParser()).stream("hi")
+    assert list(extract_country_names(snapshots)) == asyncio.run(from_async()) == NAMES
+    assert list(extract_country_names(COUNTRIES)) == NAMES

@@ -4,6 +4,7 @@ import jsonpatch
 import pydantic.v1
 import pytest
 from langchain_core.exceptions import OutputParserException
+from langchain_core.language_models import FakeMessagesListChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.output_parsers import openai_tools as stock
 from langchain_core.outputs import ChatGeneration
@@ -15,6 +16,7 @@ from partialjson.langchain import (
     JsonOutputKeyToolsParser,
     JsonOutputToolsParser,
     PydanticToolsParser,
+    structured,
 )
 
 
@@ -180,3 +182,35 @@ def test_parse_result_with_partial():
 def test_text_is_refused():
     with pytest.raises(OutputParserException, match="messages"):
         JsonOutputToolsParser().invoke("{}")
+
+
+class Now(BaseModel):
+    pass
+
+
+@pytest.mark.parametrize("diff", [False, True])
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_call_without_arguments_does_not_hold_back_the_next(typed, diff):
+    arguments = '{"path": "notes", "lines": ["one two three four five six seven"]}'
+    model = replay(call_chunks("Now", "") + call_chunks("Write", arguments, 1))
+    kind, fields = (
+        (PydanticToolsParser, {"tools": [Now, Write]}) if typed else (JsonOutputToolsParser, {})
+    )
+    chain = model | kind(diff=diff, **fields)
+    next(output for output in chain.stream("hi") if "notes" in repr(output))
+    assert model.chunks_pulled < len(model.replies[0]) - 5
+    assert len(invoked(chain)) == 2 and "seven" in repr(streamed(chain)[-2:])
+
+
+def test_structured_with_a_model_that_keeps_its_own_tools():
+    class Fake(FakeMessagesListChatModel):
+        def bind_tools(self, tools, **kwargs):
+            return self
+
+    reply = AIMessage("", tool_calls=[{"name": "Now", "args": {}, "id": "1"}])
+    assert ending(structured(Fake(responses=[reply]), Now)) == Now()
+
+
+def test_an_unknown_tool_without_arguments_raises():
+    model = replay(call_chunks("Other", "") + call_chunks("Now", "{}", 1))
+    assert "Unknown tool type: 'Other'" in str(ending(model | PydanticToolsParser(tools=[Now])))

@@ -1,0 +1,128 @@
+"""`select` after a typed parser."""
+
+import json
+from datetime import date
+from typing import Annotated, Any
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, ValidationError
+from support.chains import (
+    COUNTRIES,
+    NAMES,
+    TEXT,
+    Countries,
+    Country,
+    call_chunks,
+    invoked,
+    replay,
+    streamed,
+    until_error,
+)
+
+import partialjson as pj
+from partialjson.langchain import PydanticOutputParser, extract_country_names, select, structured
+from partialjson.testing.strategies import chunkings
+
+LIST = json.dumps(COUNTRIES["countries"])
+
+
+def parsing(reply, schema):
+    return replay(list(reply)) | PydanticOutputParser(pydantic_object=schema)
+
+
+@pytest.mark.parametrize(
+    ("reply", "schema", "path"),
+    [
+        (TEXT, Countries, "countries[*].name"),
+        (LIST, list[Country], "[*].name"),
+        (LIST, RootModel[list[Country]], "..name"),
+    ],
+)
+def test_france_comes_before_spain_is_written(reply, schema, path):
+    chain = parsing(reply, schema) | select(path)
+    names = chain.stream("hi")
+    assert next(names) == "France"
+    assert chain.first.chunks_pulled < reply.index("Spain")
+    assert next(names) == "Spain"
+    assert chain.first.chunks_pulled < reply.index("Japan")
+    assert streamed(chain) == invoked(chain) == NAMES
+
+
+def test_after_structured():
+    model = replay(call_chunks("Countries", TEXT))
+    names = (structured(model, Countries) | extract_country_names).stream("hi")
+    assert next(names) == "France"
+    assert model.chunks_pulled < len(model.replies[0]) / 2
+    assert list(names) == NAMES[1:]
+
+
+def test_a_validator_around_the_model_holds_the_matches_back():
+    def reverse(value):
+        return Countries(countries=value.countries[::-1])
+
+    chain = parsing(TEXT, Annotated[Countries, AfterValidator(reverse)]) | extract_country_names
+    assert streamed(chain) == NAMES[::-1]
+
+
+def test_a_string_that_is_too_long_is_never_given():
+    schema = list[Annotated[str, Field(max_length=3)]]
+    outputs, error = until_error(parsing('["long", "a", "b"]', schema) | select("[*]"))
+    assert outputs == [] and isinstance(error, ValidationError)
+
+
+def test_a_withdrawn_match_raises():
+    reply = TEXT + "</think>" + TEXT.replace("France", "Peru")
+    outputs, error = until_error(parsing(reply, Countries) | extract_country_names)
+    assert outputs[0] == "France" and isinstance(error, pj.AmbiguousError)
+
+
+def test_a_partial_that_is_sent_twice_settles_nothing():
+    partials = parsing(TEXT, Countries).stream("hi")
+    assert list(extract_country_names(same for one in partials for same in (one, one))) == NAMES
+
+
+class Place(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    name: str = Field("nowhere", alias="Name")
+    day: date | None = None
+    tags: tuple[str, ...] = ()
+    sizes: dict[int, float] = {}
+    codes: set[int] = set()
+    anything: Any = None
+    inside: list["Place"] = []
+
+
+WORDS = st.text("ab", max_size=3)
+PLACES = st.recursive(
+    st.just({}),
+    lambda places: (
+        st.fixed_dictionaries(
+            {},
+            optional={
+                "Name": WORDS,
+                "day": st.sampled_from([None, "2020-01-02"]),
+                "tags": st.lists(WORDS, max_size=2),
+                "sizes": st.dictionaries(st.sampled_from("012"), st.integers(0, 99)),
+                "codes": st.lists(st.integers(0, 9), max_size=2),
+                "anything": st.lists(WORDS, max_size=2) | WORDS,
+                "inside": st.lists(places, max_size=3),
+                "extra": WORDS,
+            },
+        )
+        .flatmap(lambda place: st.permutations(list(place.items())))
+        .map(dict)
+    ),
+    max_leaves=5,
+)
+PATHS = "name day tags[*] sizes.* codes[*] extra * ..name ..* inside[*].name inside[*] anything[*]"
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(PLACES.map(json.dumps).flatmap(chunkings))
+def test_the_stream_gives_what_invoke_gives_in_the_same_order(chunks):
+    parser = PydanticOutputParser(pydantic_object=Place)
+    partials = list(parser.transform(iter(chunks)))
+    for step in map(select, PATHS.split()):
+        assert repr(list(step(partials))) == repr(step.invoke(parser.invoke("".join(chunks))))
