@@ -164,6 +164,10 @@ class Builder:
     def has_value(self) -> bool:
         return self.in_string or len(self.frames[0].items) > 0
 
+    def holds_object(self) -> bool:
+        root = self.frames[0].items
+        return len(root) > 0 and isinstance(root[0], dict)
+
     def is_whole(self) -> bool:
         return self.frames[0].count > 0
 

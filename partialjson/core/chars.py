@@ -55,12 +55,14 @@ RIGHT_DOUBLE: Final = 0x201D
 ELLIPSIS: Final = 0x2026
 LINE_SEPARATOR: Final = 0x2028
 PARAGRAPH_SEPARATOR: Final = 0x2029
+LIST_COMMA: Final = 0x3001
 HIGH_SURROGATE: Final = 0xD800
 LOW_SURROGATE: Final = 0xDC00
 LAST_SURROGATE: Final = 0xDFFF
 BOM: Final = 0xFEFF
 WIDE_COMMA: Final = 0xFF0C
 WIDE_COLON: Final = 0xFF1A
+WIDE_SEMICOLON: Final = 0xFF1B
 
 
 def is_json_space(c: i64) -> bool:
@@ -124,7 +126,7 @@ def is_closer(c: i64) -> bool:
 
 
 def is_comma(c: i64) -> bool:
-    return c == COMMA or c == WIDE_COMMA
+    return c == COMMA or c == WIDE_COMMA or c == LIST_COMMA or c == WIDE_SEMICOLON
 
 
 def is_colon(c: i64) -> bool:

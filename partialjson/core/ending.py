@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import scan as st
+from partialjson.core.errors import AmbiguousError
 from partialjson.core.repair.brackets import add_last_closers
 from partialjson.core.repair.literals import JSON_CONSTANTS, is_constant, is_json_number
-from partialjson.core.repair.words import end_word
+from partialjson.core.repair.odd_string import OddString
+from partialjson.core.repair.word_values import end_word
 from partialjson.core.scan import Scan
 from partialjson.core.tokenizer import number_to_word
 
@@ -26,7 +28,7 @@ def end_document(s: Scan, i: i64, finish_reason: str) -> None:
     if s.state == st.LINE_COMMENT:
         s.state = s.state_after_comment
     elif s.state == st.STRING_TEXT and s.odd is not None:
-        s.odd.release(False)
+        _refuse_if_only_a_quote_is_missing(s, s.odd, i)
     elif s.state == st.DIGITS:
         number_to_word(s, i)
     if s.state == st.WORD_TEXT and _word_is_whole(s, finish_reason):
@@ -34,6 +36,16 @@ def end_document(s: Scan, i: i64, finish_reason: str) -> None:
     if s.state == st.NOTHING or (finish_reason in FINISHED and s.repair and add_last_closers(s, i)):
         return
     s.cut_off("The input ends before the document does", i)
+
+
+def _refuse_if_only_a_quote_is_missing(s: Scan, odd: OddString, i: i64) -> None:
+    """Then the string has run on over the rest of the document, and little of it is certain."""
+    if not odd.has_inner_quote or s.builder.depth == 0 or s.in_key:
+        return
+    if odd.has_unmatched_closer and odd.recent().rstrip(" \r\n`").endswith(
+        chr(s.builder.frames[1].closer)
+    ):
+        raise s.error(AmbiguousError, "A string never ends: a quote is missing or out of place", i)
 
 
 def _word_is_whole(s: Scan, finish_reason: str) -> bool:

@@ -13,7 +13,7 @@ from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
 from partialjson.core.errors import LimitError, ParseError, TruncatedError
 from partialjson.core.keys import KeyCache
-from partialjson.core.lookahead import Lookahead
+from partialjson.core.lookahead import REACH, Lookahead
 from partialjson.core.options import Settings
 from partialjson.core.repair.odd_string import OddString
 from partialjson.core.repair.record import Repair
@@ -60,7 +60,7 @@ class Scan:
         # What this document has needed so far.
         self.bare_keys = False
         self.bare_values = False
-        self.guessed_bracket = False
+        self.bracket_guess = ""  # the kind of the last repair to a wrong bracket
         # The open string or word.
         self.in_key = False
         self.quote: i64 = ch.QUOTE
@@ -84,7 +84,8 @@ class Scan:
         self.fenced = fenced
         self.state = VALUE
         self.odd = None
-        self.bare_keys = self.bare_values = self.guessed_bracket = False
+        self.bare_keys = self.bare_values = False
+        self.bracket_guess = ""
         self.in_key = self.word_lacks_comma = False
 
     def open_container(self, closer: i64, i: i64) -> None:
@@ -172,6 +173,10 @@ class Scan:
     def list_repair(self, kind: str, pos: i64) -> None:
         if self.settings.list_repairs:
             self.repairs.append(Repair(kind, pos, self.path()))
+
+    def behind(self, i: i64, size: i64 = REACH) -> str:
+        """The text just before index `i`, whichever chunks it came in."""
+        return self.source.between(self.base + i - size, self.base + i)
 
     def path(self) -> Path:
         state = self.state_after_comment if self.state >= LINE_COMMENT else self.state

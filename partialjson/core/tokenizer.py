@@ -106,9 +106,7 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
         c = ord(text[i])
         if c == quote or c == ch.BACKSLASH or c < ch.SPACE:
             break
-        if c >= ch.LEFT_SINGLE and (
-            ch.is_surrogate(c) or (s.odd is not None and ch.is_curly_quote(c))
-        ):
+        if c >= ch.LEFT_SINGLE and (ch.is_surrogate(c) or ch.is_curly_quote(c)):
             break
         i += 1
     if i == n:

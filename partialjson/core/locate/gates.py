@@ -28,6 +28,8 @@ def starts_scalar(a: Lookahead, i: i64) -> bool:
     c = a.at(i)
     if c == ch.OPEN_PAREN:
         return a.at(i + 1) == ch.CLOSE_PAREN or shapes.is_clear_value(a, i + 1)
+    if a.spells(i, '"""') or a.spells(i, "'''"):  # a fence, by mistake
+        return False
     if c == ch.MINUS:
         i += 1
         c = a.at(i)
@@ -39,10 +41,15 @@ def starts_object(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
     if a.at(first) == ch.OPEN_BRACE:
         first = a.skip_space(first + 1)
     c = a.at(first)
+    if ch.is_quote(c) and not placed:  # `{"id", "name"}` only names some keys
+        end = shapes.after_quoted(a, first)
+        if end == NOT_FOUND or not ch.is_one_of(a.at(end), ",}"):
+            return True
+        return a.at(a.find_any(end, ":{[}")) != ch.CLOSE_BRACE
     if c < 0 or ch.is_quote(c) or (c == ch.BACKSLASH and a.at(first + 1) == ch.QUOTE):
         return True
     if c == ch.CLOSE_BRACE:
-        return placed or _is_introduced(before)
+        return placed or _is_the_result(a, first, before)
     if a.line_ends(i, first):
         if placed or _is_introduced(before) or shapes.is_comment(a, first):
             return True
@@ -77,7 +84,7 @@ def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
         a.line_ends(i, first) or (c != ch.HASH and shapes.is_comment(a, first))
     ):
         return True
-    stop = a.find_any(first, ',，]){}["\n')
+    stop = a.find_any(first, ',，、]){}["\n')
     element = a.text[first:stop]
     element = (_COMMENT.sub("", element) if a.at(stop) == ch.NEWLINE else element).strip()
     if a.at(stop) == ch.CLOSE_BRACKET or a.at(stop) == ch.CLOSE_PAREN:
@@ -90,9 +97,8 @@ def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
         if is_scalar(element) and (placed or nested or _is_introduced(before)):
             return True
         return _is_flat_list(a, first, placed, before)
-    if a.at(stop) == ch.QUOTE and ch.is_one_of(
-        a.at(stop + 1), ",]"
-    ):  # the opening quote is missing
+    lacks_opening_quote = a.at(stop) == ch.QUOTE and ch.is_one_of(a.at(stop + 1), ",]")
+    if lacks_opening_quote:
         return placed
     return (placed and a.at(stop) < 0) or (
         _all_scalars(element.split()) and (placed or a.at(stop) != ch.END)
@@ -111,7 +117,7 @@ def _is_array_of_one(a: Lookahead, stop: i64, element: str, placed: bool, before
             if placed
             else before.endswith(("`", ">")) and a.at(stop + 1) != ch.SPACE
         )
-    return placed or _is_introduced(before)
+    return placed or _is_the_result(a, stop, before)
 
 
 def _is_flat_list(a: Lookahead, first: i64, placed: bool, before: str) -> bool:
@@ -124,7 +130,7 @@ def _is_flat_list(a: Lookahead, first: i64, placed: bool, before: str) -> bool:
     if c != ch.CLOSE_BRACKET:
         return placed or ch.is_opener(c) or _is_introduced(before) or _all_scalars(elements[:-1])
     if _all_scalars(elements):
-        return not is_citation(a.text[first:stop])
+        return len(elements) > 2 and not is_citation(a.text[first:stop])
     return placed and _stands_alone(a, stop)
 
 
@@ -149,6 +155,17 @@ def _all_scalars(words: list[str]) -> bool:
 
 def _is_introduced(before: str) -> bool:
     return _INTRODUCTION.search(before) is not None
+
+
+def _is_the_result(a: Lookahead, closer: i64, before: str) -> bool:
+    """`It is [].` gives a value; `It would be [] if ...` does not."""
+    return _is_introduced(before) and not ch.is_lower(a.at(a.skip_blanks(closer + 1)))
+
+
+def is_mentioned(a: Lookahead, i: i64, before: str) -> bool:
+    """A bracket alone in quotes, as in `"["`."""
+    quote = a.at(i + 1) if before.endswith(('"', "'")) else ch.END
+    return quote > 0 and quote == ord(before[-1]) and not ch.is_alnum(a.at(i + 2))
 
 
 def _is_subscript(before: str) -> bool:

@@ -25,7 +25,7 @@ class Layout:
         self.run_rank: i64 = NO_RUN  # that of the value just before, with only commas between
         self.in_code = False  # skipped to the end of the fence
         self.in_comment = False  # skipped to the end of the line
-        self.closing_tag = ""  # that ends the reasoning that is open
+        self.in_reasoning = False
         self._fence_marks = ""
 
     def rank(self) -> i64:
@@ -66,7 +66,7 @@ class Layout:
             self.fence = NO_FENCE
             self.is_first = True
         else:
-            self.closing_tag = "</" + tag[1:]
+            self.in_reasoning = True
         self.starts_line = True
         self.run_rank = NO_RUN
 
@@ -76,9 +76,9 @@ class Layout:
             return len(text)
         a.open(text, i)
         tag = markup.reasoning_tag(a, i)
-        if tag != self.closing_tag:
+        if not tag.startswith("</"):
             return i if a.starved else i + 1
-        self.closing_tag = ""
+        self.in_reasoning = False
         return i + len(tag)
 
     def read_fence(self, a: Lookahead, i: i64) -> i64:

@@ -29,6 +29,14 @@ def reasoning_tag(a: Lookahead, i: i64) -> str:
     return ""
 
 
+def is_tag_mentioned(a: Lookahead, end: i64, before: str) -> bool:
+    """Whether the tag that ends at `end` is in backticks, or is a word of a sentence."""
+    if before.endswith("`"):
+        return True
+    follows_word = before.endswith(" ") and before[-2:-1].isalpha()
+    return follows_word and a.at(end) == ch.SPACE and ch.is_lower(a.at(end + 1))
+
+
 def after_marks(a: Lookahead, i: i64) -> i64:
     """The index after the run of backticks or tildes at `i`."""
     mark = a.at(i)

@@ -126,9 +126,11 @@ class Ranking:
         return same_value(candidate.builder.peek(), leader.builder.peek())
 
     def _quotes(self, candidate: Candidate, leader: Candidate) -> bool:
-        """Whether a sentence only quotes a part of the value in a code fence."""
+        """Whether a sentence only explains the value in a code fence, or quotes a part of it."""
         if candidate.error is not None or candidate.is_placeholder():
             return candidate.error is None
+        if leader.builder.holds_object() and not candidate.builder.holds_object():
+            return True
         self._searches_left -= 1
         if self._searches_left < 0:
             self._objection = self._objection or candidate.tie

@@ -9,7 +9,7 @@ from partialjson.core import scan as st
 from partialjson.core.ending import end_document
 from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
 from partialjson.core.locate import gates, markup, trailer
-from partialjson.core.locate.candidate import IN_SENTENCE, SET_APART, Candidate
+from partialjson.core.locate.candidate import IN_CODE, IN_SENTENCE, SET_APART, Candidate
 from partialjson.core.locate.layout import NO_RUN, Layout
 from partialjson.core.locate.locator import Locator
 from partialjson.core.locate.markup import CODE_FENCE, JSON_FENCE, NO_FENCE, PLAIN_FENCE
@@ -43,7 +43,7 @@ class ReplyLocator(Locator):
         self._shortcut = Shortcut()
         self._wreck: Wreck | None = None
         self._previewing = False
-        self._before_root: i64 = ch.END
+        self._before_root = ""
         # A value without brackets may be the start of prose, which is then read again.
         self._retreat: tuple[i64, i64, i64] | None = None
         self._read_twice_until: i64 = 0
@@ -68,7 +68,7 @@ class ReplyLocator(Locator):
             return self._read_trailer(text, i)
         if self._wreck is not None and not self._wreck.is_over:
             return self._wreck.read(self.scan.ahead, text, i)
-        if self._at.closing_tag:
+        if self._at.in_reasoning:
             return self._at.skip_reasoning(self.scan.ahead, text, i)
         return self._read_outside(text, i)
 
@@ -89,7 +89,7 @@ class ReplyLocator(Locator):
             self._candidate = self.ranking.enter(SET_APART, s.base, False, False)
             message = "The input ends before the document starts"
             self._fail(s.source.error(TruncatedError, message, s.base, (), None), 0)
-        self.ends_mid_thought = bool(self._at.closing_tag)
+        self.ends_mid_thought = self._at.in_reasoning
 
     # Outside any value.
 
@@ -111,6 +111,8 @@ class ReplyLocator(Locator):
             at.in_comment = c == ch.HASH or a.spells(i, "//")
         if a.starved:
             return i
+        if at.in_code and at.fence == PLAIN_FENCE and c == ch.OPEN_BRACE and not at.in_comment:
+            self._offer_last_object(i)
         if at.in_comment or at.in_code:
             return at.skip_text(text, i)
         if is_waiting:
@@ -122,6 +124,15 @@ class ReplyLocator(Locator):
         if (c == ch.COMMA or c == ch.SEMICOLON) and at.run_rank != NO_RUN:
             return i + 1
         return self._read_word(text, i) if at.is_first or at.starts_line else at.skip_text(text, i)
+
+    def _offer_last_object(self, i: i64) -> None:
+        """After other text, an unlabelled fence may still end in an object, as `Input: {...}`."""
+        at = self._at
+        before = self._behind(i).rstrip()
+        if (at.starts_line or before.endswith(":")) and not before.endswith(('":', "':")):
+            at.in_code = False
+            at.starts_line = True
+        at.fence = CODE_FENCE  # only the first object has this chance
 
     def _read_fence(self, i: i64) -> i64:
         at = self._at
@@ -135,10 +146,12 @@ class ReplyLocator(Locator):
         return end
 
     def _read_tag(self, text: str, i: i64) -> i64:
-        tag = markup.reasoning_tag(self.scan.ahead, i)
-        if self.scan.ahead.starved:
+        a = self.scan.ahead
+        tag = markup.reasoning_tag(a, i)
+        is_text = not tag or markup.is_tag_mentioned(a, i + len(tag), self._behind(i))
+        if a.starved:
             return i
-        if not tag or self._behind(i).endswith("`"):
+        if is_text:
             return self._at.skip_text(text, i)
         if tag.startswith("</"):
             self.ranking.withdraw_all(self.scan.base + i)
@@ -146,8 +159,7 @@ class ReplyLocator(Locator):
         return i + len(tag)
 
     def _behind(self, i: i64) -> str:
-        pos = self.scan.base + i
-        return self.scan.source.between(pos - _LOOK_BEHIND, pos)
+        return self.scan.behind(i, _LOOK_BEHIND)
 
     # Into a value.
 
@@ -164,11 +176,16 @@ class ReplyLocator(Locator):
         if a.starved:
             return i
         if is_member:
+            if not at.is_first and self.ranking.leader is not None:  # it quotes the answer
+                self._wreck = Wreck(0, False)
+                at.pass_text()
+                return i
             self._begin(i, at.rank() if at.is_first else IN_SENTENCE, True, False)
             return self._fail(s.error(ParseError, "These members have no opening '{'", i), i)
         if is_scalar:
             self._retreat = s.source.pin(s.base + i)
-            self._begin(i, at.rank(), True, ord(text[i]) == ch.QUOTE)
+            rank = IN_CODE if at.fence == PLAIN_FENCE else at.rank()
+            self._begin(i, rank, True, ord(text[i]) == ch.QUOTE)
             return i
         if is_assigned:
             at.fence = CODE_FENCE
@@ -179,9 +196,7 @@ class ReplyLocator(Locator):
         s, at = self.scan, self._at
         is_brace = c == ch.OPEN_BRACE
         # After an object, `[2]` is a footnote; after an array, it is another.
-        follows_its_like = at.run_rank != NO_RUN and (
-            is_brace or isinstance(s.builder.peek(), list)
-        )
+        follows_its_like = at.run_rank != NO_RUN and (is_brace or not s.builder.holds_object())
         placed = at.is_first or at.starts_line or follows_its_like
         before = "" if placed else self._behind(i)
         # The first `{` is shown before the text that confirms it has come.
@@ -192,6 +207,8 @@ class ReplyLocator(Locator):
             self._previewing = True
         if at.is_first and at.fence == JSON_FENCE:
             starts = True
+        elif gates.is_mentioned(s.ahead, i, before) or self._is_footnote(i):
+            starts = False
         elif is_brace:
             starts = gates.starts_object(s.ahead, i, placed, before)
         else:
@@ -204,7 +221,7 @@ class ReplyLocator(Locator):
             if previewed:
                 self.ranking.drop(self._candidate)
             return at.skip_text(text, i)
-        self._before_root = ord(before[-1]) if before else ch.END
+        self._before_root = before
         if previewed:
             self._enter_document()
             s.state = st.FIRST_KEY
@@ -215,6 +232,14 @@ class ReplyLocator(Locator):
             self._close_root(end)
             return end
         return i + 1 if previewed else i
+
+    def _is_footnote(self, i: i64) -> bool:
+        """After an object, `[1]` is one even on a line of its own."""
+        a, leader = self.scan.ahead, self.ranking.leader
+        if leader is None or self._at.fence != NO_FENCE or self.ranking.takes_all:
+            return False
+        end = a.skip_any(i + 1, "0123456789")
+        return end > i + 1 and a.at(end) == ch.CLOSE_BRACKET and leader.builder.holds_object()
 
     def _begin(self, i: i64, rank: i64, doubtful: bool, visible: bool) -> None:
         self._candidate = self.ranking.enter(rank, self.scan.base + i, doubtful, visible)
@@ -245,9 +270,12 @@ class ReplyLocator(Locator):
         extra_closer = ch.is_closer(a.at(j))
         too_early = not extra_closer and trailer.closed_too_early(s, i, self._before_root)
         is_link = trailer.is_link_text(s, i)
-        is_cited = not s.fenced and trailer.is_cited_in_sentence(s, i, self._candidate.pos)
+        in_sentence = not s.fenced and trailer.is_part_of_sentence(s, i, self._candidate.pos)
+        is_fragment = trailer.is_fragment(s, i, self._before_root)
         if a.starved:
             return i
+        if is_fragment:
+            return self._fail(s.error(ParseError, "This value is only a part of another", i), i)
         if too_early:
             message = "The document closed too early: more of it follows"
             return self._fail(s.error(AmbiguousError, message, i), i)
@@ -259,8 +287,10 @@ class ReplyLocator(Locator):
             return j + 1
         if is_link and not s.fenced:
             return self._give_up(i)
-        if is_cited:
-            self._candidate.rank = IN_SENTENCE
+        if in_sentence and not self._before_root:
+            leader = self.ranking.leader
+            is_remark = leader is not None and leader.builder.holds_object()
+            self._candidate.rank = IN_CODE if is_remark else IN_SENTENCE
         self._finish()
         return i
 

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-def closed_too_early(s: Scan, i: i64, before_root: i64) -> bool:
+def closed_too_early(s: Scan, i: i64, before_root: str) -> bool:
     """Whether more of the document follows the root that ended just before `i`."""
     a = s.ahead
     c = a.at(i)
     if c == ch.QUOTE or c == ch.APOSTROPHE:
-        return not ch.is_quote(before_root)
+        return not before_root.endswith(('"', "'"))
     if _string_goes_on(s, i):
         return True
     j = a.skip_space(i)
@@ -36,7 +36,7 @@ def closed_too_early(s: Scan, i: i64, before_root: i64) -> bool:
         return s.bare_keys or (" " not in a.text[j:value] and shapes.is_clear_value(a, value))
     end = shapes.after_quoted(a, j)
     end = shapes.after_scalar(a, j) if end == NOT_FOUND else end
-    separators = ",]" if isinstance(s.builder.peek(), list) else "]"
+    separators = "]" if s.builder.holds_object() else ",]"
     return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_space(end)), separators)
 
 
@@ -48,19 +48,28 @@ def _string_goes_on(s: Scan, i: i64) -> bool:
         return False
     j = a.skip_space(quote + 1)
     key = shapes.after_quoted_key(a, a.skip_space(j + 1)) if a.at(j) == ch.COMMA else NOT_FOUND
-    pos = s.base + i
-    ended_in_string = s.source.between(pos - REACH, pos).rstrip("]} ").endswith('"')
+    ended_in_string = s.behind(i).rstrip("]} ").endswith('"')
     return ended_in_string and (ch.is_closer(a.at(j)) or key != NOT_FOUND)
 
 
+def is_fragment(s: Scan, i: i64, before_root: str) -> bool:
+    """Whether the root is a member of an object that never opened, or an argument of a call."""
+    c = s.ahead.at(s.ahead.skip_space(i))
+    before = before_root.rstrip()
+    if before.endswith(('":', '"：')) or (before.endswith(":") and not s.builder.holds_object()):
+        return ch.is_one_of(c, "}｝")
+    return before_root.endswith("=") and (c == ch.CLOSE_PAREN or c == ch.COMMA)
+
+
 def is_link_text(s: Scan, i: i64) -> bool:
-    return s.ahead.at(i) == ch.OPEN_PAREN and isinstance(s.builder.peek(), list)
+    return s.ahead.at(i) == ch.OPEN_PAREN and not s.builder.holds_object()
 
 
-def is_cited_in_sentence(s: Scan, i: i64, root_pos: i64) -> bool:
-    """`[1, 2] agree that ...` is part of a sentence even where it starts the line."""
-    a = s.ahead
+def is_part_of_sentence(s: Scan, i: i64, root_pos: i64) -> bool:
+    """`["a", "b"] are the options` and `[1, 2] Smith` are sentences, even at a line's start."""
+    c = s.ahead.at(s.ahead.skip_blanks(i))
     end = s.base + i
-    if end - root_pos > REACH or not ch.is_alnum(a.at(a.skip_blanks(i))):
+    if end - root_pos > REACH or not ch.is_alnum(c):
         return False
-    return is_citation(s.source.between(root_pos + 1, end - 1))
+    root = s.source.between(root_pos, end)
+    return "{" not in root and (ch.is_lower(c) or is_citation(root[1:-1]))

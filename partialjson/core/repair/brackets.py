@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
 from partialjson.core.errors import AmbiguousError, ParseError
-from partialjson.core.lookahead import REACH, Lookahead
+from partialjson.core.lookahead import Lookahead
 from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, after_quoted_key
 from partialjson.core.scan import Scan
 
@@ -21,6 +21,7 @@ _NOTHING: Final = 2
 _UNCLEAR: Final = 3
 
 _NO_READING: Final = -1
+_UNBALANCED: Final = "The brackets do not balance, so the nesting is unclear"
 
 
 def read_closer(s: Scan, i: i64, c: i64) -> i64:
@@ -64,20 +65,33 @@ def _read_wrong_closers(s: Scan, i: i64) -> i64:
         ("extra_bracket", _depth_after(s, run, False)),
         ("swapped_brackets", one_each),
     ]
-    if not _follows_closer(s, i):  # then a wrong closer is more often mistyped than extra
+    if not s.behind(i).rstrip().endswith(("}", "]")):  # more often mistyped than extra
         readings.append(readings.pop(2))
     for kind, landing in readings:
         if run and _suits(s, landing, follower):
-            s.mend(kind, i)
-            s.guessed_bracket = True
+            _guess(s, kind, i)
             _close_down_to(s, landing)
             return end
     raise s.error(ParseError, f"{a.text[i]!r} does not close the open bracket", i)
 
 
-def _follows_closer(s: Scan, i: i64) -> bool:
-    pos = s.base + i
-    return s.source.between(pos - REACH, pos).rstrip().endswith(("}", "]"))
+def _guess(s: Scan, kind: str, i: i64) -> None:
+    # One guess could hide the imbalance that shows another to be wrong.
+    if s.bracket_guess == "missing_bracket" and kind == "extra_bracket":
+        raise s.error(AmbiguousError, _UNBALANCED, i)
+    s.mend(kind, i)
+    s.bracket_guess = kind
+
+
+def close_before_sibling(s: Scan, i: i64) -> bool:
+    """In `[{"a": 1, {"a": 2}]`, a brace where a key is due starts the next item."""
+    builder = s.builder
+    if builder.frames[builder.depth - 1].closer != ch.CLOSE_BRACKET:
+        return False
+    _guess(s, "missing_bracket", i)
+    builder.close()
+    s.state = st.VALUE
+    return True
 
 
 def _follower(a: Lookahead, i: i64) -> i64:
@@ -136,8 +150,12 @@ def read_closing_fence(s: Scan, i: i64) -> i64:
 
 def add_last_closers(s: Scan, i: i64) -> bool:
     """The model has shown that it was done: close what is open, if a whole value came last."""
-    if s.state != st.SEPARATOR or s.guessed_bracket:
+    if s.state != st.SEPARATOR or s.bracket_guess:
         return False
+    before = s.behind(i).rstrip()
+    # By its indentation the last closer was the root's, so the one that is missing came earlier.
+    if "\n " in before and before.endswith("\n" + chr(s.builder.frames[1].closer)):
+        raise s.error(AmbiguousError, _UNBALANCED, i)
     s.mend("missing_bracket", i)
     _close_down_to(s, 0)
     return True
@@ -145,6 +163,6 @@ def add_last_closers(s: Scan, i: i64) -> bool:
 
 def drop_extra_closer(s: Scan, i: i64) -> None:
     """A closer after the root."""
-    if s.guessed_bracket:
-        raise s.error(AmbiguousError, "The brackets do not balance, so the nesting is unclear", i)
+    if s.bracket_guess:
+        raise s.error(AmbiguousError, _UNBALANCED, i)
     s.mend("extra_bracket", i)

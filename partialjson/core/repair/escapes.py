@@ -36,7 +36,7 @@ _NOT_HEX: Final = -1
 _CUT_OFF: Final = -2
 
 _DRIVE: Final = re.compile(r"(?<![\w\\])[A-Za-z]:\Z")
-_FOLDER: Final = re.compile(r"(?:^|[\w.%~:])\\[\w.-]{2,}\Z")
+_FOLDER: Final = re.compile(r"(?:^|[\w.%~:])\\\w[\w.-]+\Z")
 _FOLDER_READ_AS_ESCAPE: Final = re.compile(r"\S[\t\n\r][a-z][\w.-]*\Z")
 
 
@@ -135,10 +135,20 @@ def _read_code_unit(s: Scan, i: i64, code: i64, end: i64) -> i64:
 
 
 def _follows_drive(s: Scan, i: i64) -> bool:
-    if s.last != ch.COLON:
-        return False
-    pos = s.base + i
-    return _DRIVE.search(s.source.between(pos - 3, pos)) is not None
+    drive = _DRIVE.search(s.behind(i, 3)) if s.last == ch.COLON else None
+    a = s.ahead
+    if drive is None or a.at(i + 1) != _N:
+        return drive is not None
+    # `solve for x:\n` and `Q:\n` end a line, unless more of a path follows.
+    if drive.string.startswith(chr(s.quote)) and drive[0] not in ("Q:", "A:"):
+        return True
+    end = a.skip_name(i + 2, "_.-")
+    return (
+        end > i + 2
+        and a.at(end) == ch.BACKSLASH
+        and ch.is_alnum(a.at(end + 1))
+        and a.at(end + 1) != _N
+    )
 
 
 def _in_path(s: Scan, i: i64) -> bool:
@@ -150,11 +160,11 @@ def _in_path(s: Scan, i: i64) -> bool:
 
 def _may_name_folder(a: Lookahead, i: i64) -> bool:
     """A capital, a space, a bullet or another line break after `\\n` shows a real one."""
-    if a.at(i) == _B or a.at(i) == _F:
+    if a.at(i) != _N and a.at(i) != _R:
         return True
     c = a.at(i + 1)
     if c == ch.BACKSLASH:
-        return a.at(i) == _T or not ch.is_one_of(a.at(i + 2), "nt")
+        return not ch.is_one_of(a.at(i + 2), "nt")
     return not (ch.is_upper(c) or ch.is_one_of(c, " -*#"))
 
 
@@ -165,10 +175,14 @@ def _is_doubtful(s: Scan, i: i64, c: i64) -> bool:
     if c == ch.BACKSLASH:
         if s.last == ch.END:  # a network path, `\\host\share`
             end = a.skip_name(i + 2, "._-")
-            return end > i + 3 and a.at(end) == ch.BACKSLASH and ch.is_alnum(a.at(end + 1))
+            return end > i + 3 and a.at(end) == ch.BACKSLASH and _names_share(a, end + 1)
         odd = s.odd  # the end of a row in LaTeX
         return odd is not None and (odd.has_stray or bool(odd.doubts)) and ch.is_space(a.at(i + 2))
     return c != ch.SLASH and is_latex_command(a, i + 1, s.last)
+
+
+def _names_share(a: Lookahead, i: i64) -> bool:
+    return ch.is_alnum(a.at(i)) and not (a.at(i) == _X and _hex(a, i + 1, 2) >= 0)
 
 
 def _add_doubtful(s: Scan, i: i64, decoded: str, in_path: bool) -> None:

@@ -15,13 +15,14 @@ _COMMANDS: Final = frozenset(
     nabla natural ncong nearrow neg neq newcommand newline newpage nexists ngeq ngtr nleftarrow
     nleq nless nmid noindent nolimits nonumber norm normalsize not notag notin nparallel
     nrightarrow nsim nsubset nsubseteq nsupseteq nwarrow
-    raisebox rangle rbrace rbrack rceil ref renewcommand rfloor rho right rightarrow
-    rightharpoonup rightleftharpoons rmfamily root rtimes rule rvert rVert
+    raisebox rangle rbrace rbrack rceil ref renewcommand rfloor rho right
+    rmfamily root rtimes rule rvert rVert
     tag tan tanh tau tbinom text textbf textcolor textit textnormal textrm textsc textsf textstyle
     textsubscript textsuperscript texttt tfrac therefore theta thinspace tilde times tiny title top
-    triangle triangleleft triangleq triangleright
+    triangle
     """.split()
 )
+_FAMILIES: Final = frozenset(["right", "triangle"])  # these start many commands
 # These are also a line that starts `i = 0` or `e.g.`, so they count only among mathematics.
 _SHORT_COMMANDS: Final = frozenset(["ne", "ni", "nu", "rm", "to", "tt"])
 _PREFIXES: Final = frozenset(
@@ -34,6 +35,8 @@ def is_latex_command(a: Lookahead, i: i64, before: i64) -> bool:
     end = i + 1
     while ch.is_lower(a.at(end)) or ch.is_upper(a.at(end)):
         end += 1
+        if a.text[i:end] in _FAMILIES:
+            return True
         # Stop at once, so that an ordinary line is not held back until its first word is whole.
         if a.text[i:end] not in _PREFIXES:
             return False

@@ -20,6 +20,7 @@ class OddString:
         self.curly = False
         self.triple = False
         self.has_inner_quote = False
+        self.has_lone_quote = False
         self.open_quotations: i64 = 0
         self.open_brackets: i64 = 0
         self.has_unmatched_closer = False

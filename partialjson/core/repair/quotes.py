@@ -62,10 +62,32 @@ def _leads_into_quotation(c: i64) -> bool:
 
 
 def read_curly_quote(s: Scan, text: str, i: i64) -> i64:
-    if s.odd_string().curly and ch.straight_quote(ord(text[i])) == s.quote:
+    c: i64 = ord(text[i])
+    if s.odd is not None and s.odd.curly and ch.straight_quote(c) == s.quote:
         return read_quote(s, text, i)
-    s.add_text(text[i])
+    if c == ch.RIGHT_DOUBLE and s.quote == ch.QUOTE and _curly_quote_ends(s, text, i):
+        s.mend("curly_quotes", i)
+        s.close_string(i)
+    elif s.ahead.starved:
+        return i
+    else:
+        s.add_text(text[i])
     return i + 1
+
+
+def _curly_quote_ends(s: Scan, text: str, i: i64) -> bool:
+    """In `"x”, "b": 1`, the `"b` rules out valid JSON, and nothing has opened the `”`."""
+    a = s.ahead
+    a.open(text, i)
+    if not s.repair or s.in_key or not s.builder.top.is_object or not ch.is_comma(a.at(i + 1)):
+        return False
+    key = a.skip_space(i + 2)
+    if a.at(key) != ch.QUOTE or not ch.is_alnum(a.at(key + 1)):
+        return False
+    if shapes.after_quoted_key(a, key) == NOT_FOUND:
+        return False
+    recent = s.odd_string().recent()
+    return recent.count("“") <= recent.count("”")
 
 
 def read_quote(s: Scan, text: str, i: i64) -> i64:
@@ -91,6 +113,8 @@ def read_quote(s: Scan, text: str, i: i64) -> i64:
         odd.open_quotations += 1
     elif role == _CLOSES_QUOTATION:
         odd.open_quotations -= 1
+    elif not (ch.is_alnum(s.last) and ch.is_alnum(a.at(i + 1))):
+        odd.has_lone_quote = True
     s.mend("inner_quote", i)
     s.add_text(text[i])
     return i + 1

@@ -40,6 +40,8 @@ def _lacks_closing_quote(s: Scan, i: i64, after_comma: bool) -> bool:
     odd = s.odd_string()
     if s.in_key or s.builder.depth == 0 or odd.triple or odd.open_brackets or odd.open_quotations:
         return False
+    if odd.has_lone_quote:  # that may have been the end
+        return False
     # A space or another kind of quote has been shown already, and may not belong to the text.
     if ch.is_space(s.last) or (ch.is_quote(s.last) and not odd.has_inner_quote):
         return False

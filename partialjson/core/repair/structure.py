@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
 from partialjson.core.errors import ParseError
-from partialjson.core.repair.brackets import read_closer, read_closing_fence
+from partialjson.core.repair.brackets import close_before_sibling, read_closer, read_closing_fence
 from partialjson.core.repair.comments import open_comment, starts_comment
 from partialjson.core.repair.quotes import open_foreign_string, reopen_key_as_value
 from partialjson.core.repair.shapes import is_fence
@@ -71,13 +71,9 @@ def _read_comma(s: Scan, i: i64) -> i64:
 def _read_member(s: Scan, i: i64, c: i64) -> i64:
     top = s.builder.top
     if s.state == st.SEPARATOR:
-        # A sign after a value is arithmetic as likely as it is a new number.
-        if (
-            c == ch.PLUS
-            or c == ch.MINUS
-            or c == ch.OPEN_PAREN
-            or (top.is_object and ch.is_opener(c))
-        ):
+        # On the same line, a sign is arithmetic as likely as it is a new number.
+        is_sign = (c == ch.PLUS or c == ch.MINUS) and not s.behind(i).rstrip(" \t").endswith("\n")
+        if is_sign or c == ch.OPEN_PAREN or (top.is_object and ch.is_opener(c)):
             raise _unexpected(s, i, c)
         s.mend("missing_comma", i)
         s.state = st.KEY if top.is_object else st.VALUE
@@ -95,6 +91,8 @@ def _read_member(s: Scan, i: i64, c: i64) -> i64:
     elif c == ch.OPEN_BRACE and s.state == st.FIRST_KEY and not top.doubled:
         s.mend("doubled_braces", i)
         top.doubled = True
+    elif c == ch.OPEN_BRACE and s.state == st.KEY and close_before_sibling(s, i):
+        return i
     else:
         raise _unexpected(s, i, c)
     return i + 1

@@ -1,4 +1,4 @@
-"""Unquoted text: literals, numbers that are not short decimals, and bare keys and values."""
+"""Where unquoted text ends."""
 
 from __future__ import annotations
 
@@ -6,25 +6,18 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
-from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
-from partialjson.core.options import MAX_DIGITS
+from partialjson.core.errors import AmbiguousError
 from partialjson.core.repair.literals import (
-    FOREIGN_CONSTANTS,
-    JSON_CONSTANTS,
-    LOOSE_NUMBER,
-    is_json_number,
     is_scalar,
 )
 from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, is_comment, is_fence
+from partialjson.core.repair.word_values import CURRENCIES, add_text_word, end_word
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_BROKEN_SCALAR: Final = re.compile(r"tru|fals?|nul|[+-]+[0-9.]*|\.|[+-]?[0-9.]+[eE][+-]?")
-_FIRST_GROUP: Final = re.compile(r"[+-]?[1-9][0-9]{0,2}")
-_KEY_ESCAPE: Final = re.compile(r"((?:\\u[0-9a-fA-F]{4})+)|\\_")
-_LEADING_ZERO: Final = re.compile(r"[+-]?0[0-9_]")
+_FIRST_GROUP: Final = re.compile(rf"[+-]?(?P<currency>[{CURRENCIES}]?)[1-9][0-9]{{0,2}}")
 
 
 def starts_word(c: i64) -> bool:
@@ -102,10 +95,13 @@ def _is_scalar_so_far(s: Scan) -> bool:
 
 
 def _is_thousands_comma(s: Scan, i: i64) -> bool:
-    if not (s.repair and s.builder.top.is_object and ch.is_digit(s.last)):
+    if not (s.repair and ch.is_digit(s.last)):
         return False
-    if not (s.word_has_commas or _FIRST_GROUP.fullmatch(s.builder.text.read())):
-        return False
+    if not s.word_has_commas:
+        first = _FIRST_GROUP.fullmatch(s.builder.text.read())
+        # In an array, commas part plain numbers.
+        if first is None or not (s.builder.top.is_object or first["currency"]):
+            return False
     a = s.ahead
     end = a.skip_any(i + 1, "0123456789")
     return end == i + 4 and not ch.is_colon(a.at(end))
@@ -117,7 +113,8 @@ def _past_inner_space(s: Scan, i: i64) -> i64:
         return i
     end = a.skip_blanks(i)
     c = a.at(end)
-    if is_comment(a, end) or not (ch.is_word_part(c) or c == ch.SLASH):
+    is_numero = c == ch.HASH and ch.is_digit(a.at(end + 1)) and not _is_scalar_so_far(s)
+    if (is_comment(a, end) and not is_numero) or not (ch.is_word_part(c) or c == ch.SLASH):
         return i
     if _is_scalar_so_far(s):
         # `3 days` is one value; in `3 "b"`, `3 b: 4` and `[3 4]` a comma is missing.
@@ -132,7 +129,8 @@ def _read_quote(s: Scan, i: i64) -> i64:
     after = a.at(a.skip_space(i + 1))
     if a.starved:
         return i
-    if not (ch.is_colon(after) if s.in_key else ch.is_comma(after) or ch.is_closer(after)):
+    closes = ch.is_colon(after) if s.in_key else ch.is_comma(after) or ch.is_closer(after)
+    if not closes and (s.builder.top.is_object or not _is_scalar_so_far(s)):
         end_word(s, i, _is_scalar_so_far(s))
         return i
     if not s.in_key and _is_scalar_so_far(s):
@@ -142,98 +140,5 @@ def _read_quote(s: Scan, i: i64) -> i64:
     if "\\" in s.builder.text.read():
         raise s.error(AmbiguousError, "With no opening quote, a backslash may or may not escape", i)
     s.mend_at("missing_quote", s.word_pos, i)
-    _add_text_word(s, s.builder.text.take(), i)
+    add_text_word(s, s.builder.text.take(), i)
     return i + 1
-
-
-def end_word(s: Scan, i: i64, may_be_text: bool = True) -> None:
-    word = s.builder.text.take()
-    if _is_ellipsis(word):
-        _skip_ellipsis(s, i)
-    elif s.in_key:
-        s.mend_at("unquoted_key", s.word_pos, i)
-        s.bare_keys = True
-        _add_text_word(s, _KEY_ESCAPE.sub(_unescape, word) if "\\" in word else word, i)
-    elif is_json_number(word):
-        s.add_scalar(_number(s, word, i))
-    elif word in JSON_CONSTANTS:
-        s.add_scalar(JSON_CONSTANTS[word])
-    elif word in FOREIGN_CONSTANTS:
-        s.mend_at("constant", s.word_pos, i)
-        s.add_scalar(FOREIGN_CONSTANTS[word])
-    elif LOOSE_NUMBER.fullmatch(word) and (s.builder.depth or not s.settings.extract):
-        if _LEADING_ZERO.match(word):
-            raise s.error(AmbiguousError, "A number with a leading zero may be a code or octal", i)
-        s.mend_at("number", s.word_pos, i)
-        s.add_scalar(_number(s, word.replace("_", "").replace(",", "").lstrip("+"), i))
-    elif not may_be_text or _cannot_be_text(s, word):
-        hint = "" if s.builder.depth else " (extract=True looks for JSON in other text)"
-        raise s.error(ParseError, f"{word[:40]!r} is not a JSON value{hint}", i)
-    else:
-        s.mend_at("unquoted_value", s.word_pos, i)
-        s.bare_values = True
-        _add_text_word(s, word, i)
-    s.word_lacks_comma = False
-
-
-def _unescape(found: re.Match[str]) -> str:
-    """Markdown escapes an underscore, and JSON5 a letter."""
-    return (
-        bytes.fromhex(found[1].replace("\\u", "")).decode("utf-16-be", "replace")
-        if found[1]
-        else "_"
-    )
-
-
-def _cannot_be_text(s: Scan, word: str) -> bool:
-    if s.builder.depth == 0 or s.word_lacks_comma or s.word_has_commas:
-        return True
-    return _BROKEN_SCALAR.fullmatch(word) is not None
-
-
-def _add_text_word(s: Scan, word: str, i: i64) -> None:
-    s.word_lacks_comma = False
-    if s.in_key:
-        s.close_key(word, i)
-    else:
-        s.builder.open_string()
-        s.builder.add_text(word)
-        s.close_string(i)
-
-
-def _is_ellipsis(word: str) -> bool:
-    first: i64 = ord(word[0])
-    last: i64 = ord(word[-1])
-    if first == ch.ELLIPSIS or last == ch.ELLIPSIS:
-        return True
-    return (first == ch.DOT and word.startswith("...")) or (last == ch.DOT and word.endswith("..."))
-
-
-def _skip_ellipsis(s: Scan, i: i64) -> None:
-    if not (s.settings.allow_truncated and s.builder.depth):
-        message = "'...' stands for missing data (allow_truncated=True gives the rest)"
-        raise s.error(TruncatedError, message, i)
-    s.mend_at("truncated", s.word_pos, i)
-    s.in_key = False
-    s.after_value()
-
-
-def _number(s: Scan, word: str, i: i64) -> object:
-    has_point = ch.is_one_of(ch.DOT, word)
-    is_hex = not has_point and ("x" in word or "X" in word)
-    if has_point or (not is_hex and ("e" in word or "E" in word)):
-        parse_float = s.settings.parse_float
-        if parse_float is None:
-            return float(word)
-        try:
-            return parse_float(word)
-        except ArithmeticError as error:  # Decimal has a limit on exponents
-            raise s.error(LimitError, "A number is out of range for parse_float", i) from error
-    too_long = f"An integer has more than {MAX_DIGITS} digits"
-    # Five hex digits are a little over six decimal ones.
-    if len(word.lstrip("-")) > (MAX_DIGITS * 4 // 5 if is_hex else MAX_DIGITS):
-        raise s.error(LimitError, too_long, i)
-    try:
-        return int(word, 16 if is_hex else 10)
-    except ValueError as error:  # the interpreter's own limit has been lowered
-        raise s.error(LimitError, str(error), i) from error

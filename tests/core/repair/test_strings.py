@@ -34,6 +34,8 @@ QUOTES = [
     ('{“a”: “say “hi” now”, “b”: “x"}', {"a": "say “hi” now", "b": "x"}),
     ("{'a': '''x\n'y'\n''', 'b': 1}", {"a": "x\n'y'\n", "b": 1}),
     ('{"a": """say "hi""""}', {"a": 'say "hi"'}),
+    ('{"a": "x”, "b": "y “z”, ok"}', {"a": "x", "b": "y “z”, ok"}),
+    ('["a"、"b"]', ["a", "b"]),
     ('{"a": gas", "b": 1}', {"a": "gas", "b": 1}),
     ('{"a: "gas", "b": 1}', {"a": "gas", "b": 1}),
     ('{\r\n "a": "x,\r\n "b": "y"\r\n}', {"a": "x", "b": "y"}),
@@ -54,6 +56,10 @@ ESCAPES = [
     (r'"C:\\Users\Ada"', r"C:\Users\Ada"),
     (r'"C:\_build\x64\v1\0"', r"C:\_build\x64\v1\0"),
     (r'"Saved in C:\Users\tom.\nNext step"', "Saved in C:\\Users\\tom.\nNext step"),
+    (r'"Solve for x:\n2x = \sqrt{4}"', "Solve for x:\n2x = \\sqrt{4}"),
+    (r'"grep a\.txt\nls"', "grep a\\.txt\nls"),
+    (r'"see D:\new\Work\tEMP"', r"see D:\new\Work\tEMP"),
+    (r'"\pi \rightleftarrows"', r"\pi \rightleftarrows"),
     (r'"src\data\new"', r"src\data\new"),
     (r'"%APPDATA%\Code\temp"', r"%APPDATA%\Code\temp"),
     (r'"\\nas\share\new"', r"\\nas\share\new"),
@@ -87,9 +93,12 @@ REFUSED = [
     '{"a": "5" kg, "b": "x"}',
     '{"a": "slow, "b": 3}',
     '{"a": "slow, \n "b": 3}',
-    '{"a": "slow”,\n "b": 3}',
+    '{"a": "slow\',\n "b": 3}',
+    '{\n "a": "x" (approx),\n "b": 2\n}',
+    '{"a": "x" b: 2}',
     '{"a": 12", "b": 3}',
     r'{"a": one\ntwo"}',
+    '["a 5", 6" nail", "z"]',
     '["a""b"]',
     '["a, "b", "c"]',
     '[{"a": "x}, {"a": "y"}]',
@@ -133,6 +142,7 @@ def test_doubtful_text_is_held_back_until_the_string_settles_it():
 
 
 def test_an_ordinary_line_is_not_held_back():
+    assert next(pj.stream([r'["Option A:\n1. go'])) == ["Option A:\n1. go"]
     assert list(pj.stream([r'["a\nThe', r"\nend", '"]']))[:2] == [["a\nThe"], ["a\nThe\nend"]]
 
 
