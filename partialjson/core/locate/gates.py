@@ -159,7 +159,10 @@ def _is_introduced(before: str) -> bool:
 
 def _is_the_result(a: Lookahead, closer: i64, before: str) -> bool:
     """`It is [].` gives a value; `It would be [] if ...` does not."""
-    return _is_introduced(before) and not ch.is_lower(a.at(a.skip_blanks(closer + 1)))
+    if before.rstrip().endswith(":"):
+        return True
+    stands_out = _is_introduced(before) or before.endswith(". ")
+    return stands_out and not ch.is_lower(a.at(a.skip_blanks(closer + 1)))
 
 
 def is_mentioned(a: Lookahead, i: i64, before: str) -> bool:
