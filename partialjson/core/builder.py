@@ -236,38 +236,3 @@ class Builder:
             for key, child in members(container):
                 if is_container(child) and child is not open_child:
                     container[key] = frozen_copy(child)
-
-    def copy_from(self, other: Builder) -> None:
-        """Go through the steps that lead to `other`'s state, so that the listener hears them."""
-        for level, frame in enumerate(other.frames):
-            open_child = other.frames[level + 1].container() if level < other.depth else MISSING
-            if level:
-                self.open(frame.closer)
-            open_key = frame.slot() if level == other.depth and other.in_string else None
-            for key, child in members(frame.container()):
-                if child is not open_child and key != open_key:
-                    self._add_whole(key, child)
-            self.top.key = frame.key
-        if other.in_string:
-            self.open_string()
-            self.add_text(other.text.read())
-
-    def _add_whole(self, key: str | int, value: object) -> None:
-        waiting: list[tuple[Any, Any]] = [(key, value)]
-        while waiting:
-            name, child = waiting.pop()
-            if child is MISSING:
-                self.close()
-                continue
-            if self.top.is_object:
-                self.top.key = name
-            if is_container(child):
-                self.open(ch.CLOSE_BRACE if isinstance(child, dict) else ch.CLOSE_BRACKET)
-                waiting.append((None, MISSING))
-                waiting.extend(members(child)[::-1])
-            elif isinstance(child, str):
-                self.open_string()
-                self.add_text(child)
-                self.close_string()
-            else:
-                self.add_scalar(child)

@@ -9,6 +9,7 @@ from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
+from partialjson.core.retelling import retell
 from partialjson.core.stack import Stack
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
 from partialjson.views.view import DocumentView
@@ -111,7 +112,7 @@ class Items(DocumentView):
         builder = Builder()
         builder.listener = twin
         twin.begin(builder)
-        builder.copy_from(self._builder)
+        retell(self._builder, builder)
         self._given.update(twin._given)
 
     def _state_of(self, key: str | int) -> int:
