@@ -19,15 +19,16 @@ if TYPE_CHECKING:
     from partialjson._options import Options
 
 T = TypeVar("T")
+Text = str | bytes | bytearray | memoryview
 
 # jiter refuses what is deeper than this, and our own parser then takes over.
 _JITER_DEPTH: Final = 201
 
 
 @overload
-def loads(text: str | bytes, *, schema: type[T], **options: Unpack[Options]) -> T: ...
+def loads(text: Text, *, schema: type[T], **options: Unpack[Options]) -> T: ...
 @overload
-def loads(text: str | bytes, *, schema: Any = None, **options: Unpack[Options]) -> Any: ...
+def loads(text: Text, *, schema: Any = None, **options: Unpack[Options]) -> Any: ...
 def loads(text: Any, *, schema: Any = None, **options: Any) -> Any:
     """The JSON document in `text`, found and mended as the options allow."""
     settings = Settings(options)

@@ -42,6 +42,8 @@ class Parser(Generic[T]):
         **options: Unpack[Options],
     ) -> None: ...
     def __init__(self, on_event: Any = None, *, schema: Any = None, **options: Any) -> None:
+        if isinstance(on_event, type):
+            raise TypeError(f"on_event is the class {on_event.__name__}; is it meant as schema=?")
         if on_event is not None and not callable(on_event):
             raise TypeError(
                 f"on_event must be callable, not {type(on_event).__name__}; text goes to feed()"
@@ -95,6 +97,9 @@ class Parser(Generic[T]):
     def is_complete(self, path: str | Path = ()) -> bool:
         """Whether the value at `path` has arrived and is whole."""
         return self._reader.shown().is_complete(exact_path(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a Parser cannot be copied or pickled; its values and errors can")
 
     def _deliver(self) -> None:
         if not self._view.out:

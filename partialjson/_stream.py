@@ -103,7 +103,7 @@ class Stream(_BaseStream[Run], Generic[T]):
         self, path: str | Path, *, schema: Any = None, drop: bool = False
     ) -> Generator[Any, None, None]:
         """Each match of `path`, as soon as it is whole. `drop=True` keeps none in memory."""
-        return self._start(_views.items(self._options, path, schema, drop)).outputs()
+        return self._start(_views.items(self._options, path, schema, bool(drop))).outputs()
 
     def text(self, path: str | Path) -> Generator[str, None, None]:
         """The decoded text of the string at `path`, as it arrives."""
@@ -111,7 +111,7 @@ class Stream(_BaseStream[Run], Generic[T]):
 
     def patches(self, append: bool = False) -> Generator[Patch, None, None]:
         """RFC 6902 operations for each change. With `append`, a string sends only its new text."""
-        return self._start(_views.patches(self._options, append)).outputs()
+        return self._start(_views.patches(self._options, bool(append))).outputs()
 
     def documents(self) -> Generator[T, None, None]:
         """Every top-level value, each as it closes."""
@@ -128,7 +128,7 @@ class Stream(_BaseStream[Run], Generic[T]):
         self, prefix: str = "Final Answer:", *, stream_prefix: bool = False
     ) -> Generator[str, None, None]:
         """Only an agent's answer, as it arrives. `stream_prefix` adds the prefix or the JSON."""
-        return self._start(FinalAnswer(self._options, prefix, stream_prefix)).outputs()
+        return self._start(FinalAnswer(self._options, prefix, bool(stream_prefix))).outputs()
 
     def collect(self) -> T:
         """Read the rest of the source, and return the final value."""
@@ -179,7 +179,7 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
         self, path: str | Path, *, schema: Any = None, drop: bool = False
     ) -> AsyncGenerator[Any, None]:
         """See `Stream.items`."""
-        return self._start(_views.items(self._options, path, schema, drop)).outputs()
+        return self._start(_views.items(self._options, path, schema, bool(drop))).outputs()
 
     def text(self, path: str | Path) -> AsyncGenerator[str, None]:
         """See `Stream.text`."""
@@ -187,7 +187,7 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
 
     def patches(self, append: bool = False) -> AsyncGenerator[Patch, None]:
         """See `Stream.patches`."""
-        return self._start(_views.patches(self._options, append)).outputs()
+        return self._start(_views.patches(self._options, bool(append))).outputs()
 
     def documents(self) -> AsyncGenerator[T, None]:
         """See `Stream.documents`."""
@@ -201,7 +201,7 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
         self, prefix: str = "Final Answer:", *, stream_prefix: bool = False
     ) -> AsyncGenerator[str, None]:
         """See `Stream.final_answer`."""
-        return self._start(FinalAnswer(self._options, prefix, stream_prefix)).outputs()
+        return self._start(FinalAnswer(self._options, prefix, bool(stream_prefix))).outputs()
 
     async def collect(self) -> T:
         """See `Stream.collect`."""
@@ -224,7 +224,9 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
 
 def _is_one_item(source: object) -> bool:
     """Text, a dict and an SDK's whole response can all be iterated, but not for chunks."""
-    return isinstance(source, (str, bytes, bytearray, dict)) or hasattr(source, "model_dump")
+    return isinstance(source, (str, bytes, bytearray, memoryview, dict)) or hasattr(
+        source, "model_dump"
+    )
 
 
 @overload

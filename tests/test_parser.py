@@ -121,6 +121,8 @@ def closed_parser():
         (lambda: pj.Parser().feed(None), TypeError, "None"),
         (lambda: pj.Parser().close(1), TypeError, "str"),
         (lambda: pj.Parser("[1]"), TypeError, "feed"),
+        (lambda: pj.Parser(dict), TypeError, "schema="),
+        (lambda: copy.copy(pj.Parser()), TypeError, "cannot be copied"),
         (lambda: pj.loads(5), TypeError, "int"),
         (lambda: pj.loads("[]", strict=True), TypeError, "unknown option 'strict'"),
         (lambda: pj.stream([], repiar=False), TypeError, "unknown option"),

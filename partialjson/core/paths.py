@@ -11,7 +11,7 @@ from partialjson.core.values import Path
 
 _STEP: Final = r"""(?x)
     (?P<dots>\.\.?)?
-    (?: (?P<name>[^\s.\[\]*'"?@(),:]+) | \*
+    (?: (?P<name>(?![0-9/])[^\s.\[\]*'"?@(),:]+) | \*
       | \[\s* (?: \* | (?P<index>0|[1-9][0-9]*)
                 | "(?P<double>(?:[^"\\]|\\.)*)" | '(?P<single>(?:[^'\\]|\\.)*)' ) \s*\] )
 """
@@ -81,7 +81,7 @@ def _parse(path: str) -> tuple[Step, ...]:
         if found is None or (found["dots"] == "." if in_brackets else i > 0 and not found["dots"]):
             raise ValueError(
                 f"cannot stream the path {path!r} from {path[i:]!r} on: only names, quoted names, "
-                "indexes from 0 up, * and .. can stream (no filters, slices or negative indexes)"
+                "indexes such as [0], * and .. can stream (no filters, slices or negative indexes)"
             )
         steps.append(Step(_key(found, path), found["dots"] == ".."))
         i = found.end()

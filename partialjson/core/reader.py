@@ -134,7 +134,7 @@ class Reader:
         self._take(text)
 
     def _not_utf_8(self) -> ParseError:
-        return self.error(ParseError, "The input is not valid UTF-8; is it UTF-16 or Latin-1?")
+        return self.error(ParseError, "The input is not valid UTF-8 (it may be UTF-16 or Latin-1)")
 
     def _take(self, text: str) -> None:
         s = self.scan

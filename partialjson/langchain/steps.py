@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from langchain_core.runnables import Runnable
 
@@ -23,7 +23,17 @@ if TYPE_CHECKING:
 
     from partialjson._options import Options
 
+T = TypeVar("T")
 
+
+@overload
+def select(
+    path: str | Path, *, schema: type[T], **options: Unpack[Options]
+) -> Runnable[Any, T]: ...
+@overload
+def select(
+    path: str | Path, *, schema: Any = None, **options: Unpack[Options]
+) -> Runnable[Any, Any]: ...
 def select(
     path: str | Path, *, schema: Any = None, **options: Unpack[Options]
 ) -> Runnable[Any, Any]:

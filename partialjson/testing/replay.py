@@ -9,6 +9,12 @@ import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any
 
+try:
+    import langchain_core  # noqa: F401
+except ModuleNotFoundError as error:
+    message = "ReplayChatModel needs langchain-core: pip install langchain-core"
+    raise ModuleNotFoundError(message, name=error.name) from error
+
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.language_models.chat_models import agenerate_from_stream, generate_from_stream
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage

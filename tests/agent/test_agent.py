@@ -8,7 +8,7 @@ from langchain_core.language_models import FakeListChatModel, GenericFakeChatMod
 from langchain_core.messages import AIMessage
 from pydantic import ValidationError
 from support.manual import run_page
-from support.server import Call, Reply
+from support.server import Call, Reply, skip_if_refusals_are_dropped
 
 import partialjson as pj
 from partialjson.langchain import Agent
@@ -103,6 +103,8 @@ def test_calls_are_live_and_cannot_be_run_early(server, agent, files):
     "reply", [CUT, Reply(calls=TWO_FILES, error="Overloaded"), Reply(refusal="No.")]
 )
 def test_a_failed_stream_stays_failed(server, agent, files, reply):
+    if reply.refusal:
+        skip_if_refusals_are_dropped(server, agent.model)
     server.script(reply)
     stream = agent.stream("Write them")
     with pytest.raises(Exception, match=r"write_file|Overloaded|refused") as first:

@@ -1,6 +1,8 @@
 import os
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -42,7 +44,9 @@ def start(environment, tmp_path):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = [sys.executable, "-m", "partialjson", *flags]
         options = {"env": environment, "cwd": tmp_path, "bufsize": 0, **pipes, **streams}
-        started.append(subprocess.Popen(command, **options))
+        # A suite that runs in the background ignores Ctrl-C, and a child would inherit that.
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        started.append(subprocess.Popen(command, preexec_fn=heed_ctrl_c, **options))
         return started[-1]
 
     yield start

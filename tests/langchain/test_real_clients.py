@@ -5,7 +5,7 @@ import pytest
 from langchain_core.exceptions import ModelRefusalError, OutputParserException
 from pydantic import BaseModel
 from support.chains import COUNTRIES, NAMES, TEXT, Countries
-from support.server import PROTOCOLS, Call, ModelServer, Reply
+from support.server import PROTOCOLS, Call, ModelServer, Reply, skip_if_refusals_are_dropped
 
 import partialjson as pj
 from partialjson.langchain import (
@@ -87,9 +87,8 @@ def test_a_cut_off_write_file_raises_both_ways(server, model):
 
 
 def test_a_refusal_raises_both_ways(server, model):
+    skip_if_refusals_are_dropped(server, model)
     server.script(Reply(refusal="I will not."))
-    if "refusal" not in repr(list(model.stream("hi"))):
-        pytest.skip("this version of the client drops a refusal from its stream")
     for step in [*TEXT_PARSERS, *TOOL_PARSERS, extract_country_names]:
         assert raised_both_ways(model | step, ModelRefusalError).raw_message is not None
         with pytest.raises(ModelRefusalError, match="I will not"):

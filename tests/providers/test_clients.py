@@ -4,7 +4,15 @@ import asyncio
 import json
 
 import pytest
-from support.server import PROTOCOLS, Call, ModelServer, Reply, events, whole
+from support.server import (
+    PROTOCOLS,
+    Call,
+    ModelServer,
+    Reply,
+    events,
+    skip_if_refusals_are_dropped,
+    whole,
+)
 
 import partialjson as pj
 from partialjson.providers.errors import ProviderError
@@ -97,12 +105,14 @@ def test_the_finish_reason_settles_a_missing_closer(ask, way):
 
 
 @pytest.mark.parametrize("way", STREAMED + WHOLE)
-def test_a_refusal_raises_with_its_words(ask, way, protocol):
+def test_a_refusal_raises_with_its_words(server, ask, way, protocol):
+    # ChatOpenAI drops the words from the chunks of a chat completion.
+    dropped = protocol == "chat" and way in ("langchain", "langchain-v1", "added-up")
+    if dropped:
+        skip_if_refusals_are_dropped(server, server.chat_model(protocol))
     for view in (pj.Stream.__iter__, pj.Stream.tool_calls, pj.Stream.final_answer):
         with pytest.raises(pj.RefusalError) as raised:
             list(view(pj.stream(ask(way, Reply(refusal="I will not.")))))
-        # ChatOpenAI drops the words from the chunks of a chat completion.
-        dropped = protocol == "chat" and way in ("langchain", "langchain-v1", "added-up")
         assert raised.value.refusal == ("" if dropped else "I will not.")
 
 

@@ -11,6 +11,8 @@ import threading
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
 from support.wire import PROTOCOLS, Call, Reply, events, sse, whole
 
 __all__ = ["PROTOCOLS", "Call", "ModelServer", "Reply", "events", "sse", "whole"]
@@ -97,3 +99,10 @@ class ModelServer:
 
         responses = protocol == "responses"
         return ChatOpenAI(base_url=f"{self.url}/v1", use_responses_api=responses, **fields)
+
+
+def skip_if_refusals_are_dropped(server, model):
+    """The last ChatOpenAI for Python 3.10 leaves a refusal out of its stream."""
+    server.script(Reply(refusal="No."))
+    if "refusal" not in repr(list(model.stream("hi"))):
+        pytest.skip("this version of the client drops a refusal from its stream")

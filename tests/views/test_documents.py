@@ -45,6 +45,11 @@ def test_each_comes_as_it_closes():
         ('{"a": 1}\n{"b": 2', [A], pj.TruncatedError),
         ('{"a": 1}</think>{"b": 2}', [A], pj.AmbiguousError),
         ('Hm.</think>{"b": 2}', [B], None),
+        ('{"a": 1}\na": 5}\n{"b": 2}', [A], pj.ParseError),
+        ('{"a": 1}\n\n"a": 5}\n{"b": 2}', [A], pj.ParseError),
+        ('x": 5}\n{"b": 2}', [], pj.ParseError),
+        ('{"a": 1}\ntru', [A], pj.ParseError),
+        ('Fields:\n- "a": n\n```json\n{"a": 1}\n```\n"a": 1 is it.', [A], None),
         ("No data.", [], pj.NoJSONError),
     ],
 )

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _COMMENT: Final = re.compile(r"(?:#|//).*")
+_CITING: Final = re.compile(r"(?i)\b(?:sources?|references?|refs?|see):\s*\Z")
 _INTRODUCTION: Final = re.compile(r"(?:[:：=>`!*是为]|\b(?:is|are|was|were|be))\s*\Z")
 
 
@@ -34,6 +35,14 @@ def starts_scalar(a: Lookahead, i: i64) -> bool:
         i += 1
         c = a.at(i)
     return ch.is_quote(c) or ch.is_digit(c) or is_constant(a.text[i : a.skip_name(i, "")])
+
+
+def is_broken_record(a: Lookahead, i: i64) -> bool:
+    """Whether a line that starts no value is what is left of an object, or of a last literal."""
+    stop = a.find_any(i, "{[}\n")
+    if a.at(stop) == ch.END and a.text[i:stop] in ("tr", "tru", "fa", "fal", "fals", "nu", "nul"):
+        return True
+    return a.at(stop) == ch.CLOSE_BRACE or '":' in a.text[i:stop]
 
 
 def starts_object(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
@@ -94,7 +103,8 @@ def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
             return not element or is_scalar(element)
         return _is_array_of_one(a, stop, element, placed, before)
     if ch.is_comma(a.at(stop)):
-        if is_scalar(element) and (placed or nested or _is_introduced(before)):
+        introduced = _is_introduced(before) and not _CITING.search(before)
+        if is_scalar(element) and (placed or nested or introduced):
             return True
         return _is_flat_list(a, first, placed, before)
     lacks_opening_quote = a.at(stop) == ch.QUOTE and ch.is_one_of(a.at(stop + 1), ",]")

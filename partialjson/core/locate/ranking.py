@@ -88,7 +88,7 @@ class Ranking:
 
     def repairs(self) -> list[Repair]:
         own = [] if self.shown is None else self.shown.repairs
-        return sorted(self.listed + own, key=_position)
+        return [Repair(r.kind, r.pos, r.path) for r in sorted(self.listed + own, key=_position)]
 
     def _is_likely_to_win(self, rank: i64, leader: Candidate) -> bool:
         if rank != leader.rank:

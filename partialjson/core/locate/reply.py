@@ -171,17 +171,25 @@ class ReplyLocator(Locator):
         is_scalar = may_be_whole and gates.starts_scalar(a, i)
         key_end = shapes.after_quoted_key(a, i)
         is_member = at.fence != CODE_FENCE and shapes.is_clear_value(a, key_end)
+        # Where every document counts, a line may not be passed over as prose so easily.
+        if self.ranking.takes_all and may_be_whole and not is_scalar and at.fence <= JSON_FENCE:
+            is_member = is_member or gates.is_broken_record(a, i)
         value = markup.after_assignment(a, i) if at.is_first and at.fence >= PLAIN_FENCE else i
         is_assigned = value > i and ch.is_opener(a.at(value))
         if a.starved:
             return i
         if is_member:
-            if not at.is_first and self.ranking.leader is not None:  # it quotes the answer
+            quotes_answer = (
+                not (at.is_first or follows_document) and self.ranking.leader is not None
+            )
+            if quotes_answer:
                 self._wreck = Wreck(0, False)
                 at.pass_text()
                 return i
             self._begin(i, at.rank() if at.is_first else IN_SENTENCE, True, False)
-            return self._fail(s.error(ParseError, "These members have no opening '{'", i), i)
+            return self._fail(
+                s.error(ParseError, "This line is a piece of a value that never opened", i), i
+            )
         if is_scalar:
             self._retreat = s.source.pin(s.base + i)
             rank = IN_CODE if at.fence == PLAIN_FENCE else at.rank()

@@ -104,6 +104,7 @@ NOT_FOUND = [
     '"Quoted," she said.',
     '"Quoted" ```\nx\n```',
     "(1, two)",
+    "No data. Sources: [1, 2, 3]",
     "See [1.2].",
     "I can only rate in [0.0, 1.0], sorry.",
     "It would be [] if I could look.",
