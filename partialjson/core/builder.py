@@ -8,6 +8,7 @@ from partialjson.core import chars as ch
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
+from partialjson.core.repair.note import Place
 from partialjson.core.values import (
     MISSING,
     Path,
@@ -36,7 +37,7 @@ class Frame:
         self.members: Final[dict[str, Any]] = {} if self.is_object else _NO_MEMBERS
         self.items: Final[list[Any]] = _NO_ITEMS if self.is_object else []
         self.key = ""
-        self.path: Path = ()  # filled in when it is first asked for
+        self.place: Place | None = None  # filled in when it is first asked for
         self.count: i64 = 0  # members that are whole
         self.doubled = False  # opened with two braces
         self.forgets = False  # an array that lets go of each item once it is whole
@@ -173,10 +174,20 @@ class Builder:
 
     def path(self, to_member: bool) -> Path:
         """The path of the innermost open container, or of the member being read in it."""
+        stop = self.depth + 1 if to_member else self.depth
+        return tuple([self.frames[level].slot() for level in range(1, stop)])
+
+    def place(self, to_member: bool) -> Place | None:
+        """The same as `path`, but it shares all that it can with earlier places."""
+        level = self.depth
+        while level > 1 and self.frames[level].place is None:
+            level -= 1
+        while level < self.depth:
+            parent = self.frames[level]
+            level += 1
+            self.frames[level].place = Place(parent.place, parent.slot())
         top = self.top
-        if self.depth > 1 and not top.path:
-            top.path = tuple([self.frames[level].slot() for level in range(1, self.depth)])
-        return top.path + (top.slot(),) if to_member and self.depth else top.path  # noqa: RUF005
+        return Place(top.place, top.slot()) if to_member and self.depth > 0 else top.place
 
     def is_complete(self, path: Path) -> bool:
         if self.is_whole():
@@ -190,32 +201,36 @@ class Builder:
 
     def peek(self, level: i64 = 0) -> Any:
         """The unfinished value that frame `level` holds. Only its open containers are copied."""
-        depth = self.depth
-        child: object = self.text.read() if self.in_string else MISSING
-        if depth == level:
-            return child if self.in_string else (self.top.items[-1] if self.top.items else None)
-        if self.in_string and self.top.is_object:
-            # Otherwise each copy would have to grow to take the key.
-            self.top.members[self.top.key] = child
-            child = MISSING
-        innermost = True
+        if self.depth > level:
+            return self._copy_open(level)
+        if self.in_string:
+            return self.text.read()
+        return self.top.items[-1] if self.top.items else None
+
+    def _copy_open(self, level: i64) -> object:
+        frame = self.top
+        child: object
+        if frame.is_object:
+            if self.in_string:  # put in first, or each copy would have to grow to take the key
+                frame.members[frame.key] = self.text.read()
+            child = frame.members.copy()
+        else:
+            child = items = frame.items.copy()
+            if self.in_string:
+                items.append(self.text.read())
+        depth = self.depth - 1
         while depth > level:
             frame = self.frames[depth]
-            if frame.is_object and frame.count == 0 and child is not MISSING:
-                child = {frame.key: child}  # quicker than a copy
-            elif frame.is_object:
-                copy = frame.members.copy()
-                if child is not MISSING:
-                    copy[frame.key] = child
-                child = copy
-            else:
+            if not frame.is_object:
                 items = frame.items.copy()
-                if not innermost:
-                    items[-1] = child
-                elif child is not MISSING:
-                    items.append(child)
+                items[len(items) - 1] = child
                 child = items
-            innermost = False
+            elif frame.count == 0:
+                child = {frame.key: child}  # quicker than a copy
+            else:
+                copy = frame.members.copy()
+                copy[frame.key] = child
+                child = copy
             depth -= 1
         return child
 
@@ -223,7 +238,7 @@ class Builder:
         """The value so far, safe to hand out: new open containers around read-only whole ones."""
         if not self.sharing:
             self.start_sharing()
-        return self.peek() if self.depth else shallow_copy(self.peek())
+        return self._copy_open(0) if self.depth > 0 else shallow_copy(self.peek())
 
     def plain(self) -> Any:
         return plain_copy(self.peek())

@@ -48,12 +48,13 @@ class GrowingText:
         pieces = self._pieces
         if len(pieces) == 1:
             self._extend(pieces.pop())
-        elif pieces:
+        else:
             self._extend("".join(pieces))
             pieces.clear()
 
     def read(self) -> str:
-        self._join_pieces()
+        if len(self._pieces) > 0:
+            self._join_pieces()
         if not self._fresh:
             return self._shown
         if not self._shown and len(self._fresh) < _CHEAP_TO_COPY:
@@ -73,7 +74,8 @@ class GrowingText:
             text = self.read()
             self._shown = self._spare = self._spare_lacks = ""
         else:
-            self._join_pieces()
+            if len(self._pieces) > 0:
+                self._join_pieces()
             text = self._fresh
             self._fresh = ""
         return text

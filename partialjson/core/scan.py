@@ -15,10 +15,9 @@ from partialjson.core.errors import LimitError, ParseError, TruncatedError
 from partialjson.core.keys import KeyCache
 from partialjson.core.lookahead import REACH, Lookahead
 from partialjson.core.options import Settings
+from partialjson.core.repair.note import Note
 from partialjson.core.repair.odd_string import OddString
-from partialjson.core.repair.record import Repair
 from partialjson.core.source import Source
-from partialjson.core.values import Path
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -52,7 +51,7 @@ class Scan:
         self.keys: Final = KeyCache()
         self.base: i64 = 0  # the position of the text being read
         self.builder = _NO_DOCUMENT
-        self.repairs: list[Repair] = []
+        self.repairs: list[Note] = []
         self.state: i64 = NOTHING
         self.state_after_comment: i64 = NOTHING
         self.comma_pos: i64 = 0
@@ -78,7 +77,7 @@ class Scan:
         self.digits: i64 = 0
         self.point: i64 = -1
 
-    def begin(self, builder: Builder, repairs: list[Repair], fenced: bool) -> None:
+    def begin(self, builder: Builder, repairs: list[Note], fenced: bool) -> None:
         self.builder = builder
         self.repairs = repairs
         self.fenced = fenced
@@ -172,17 +171,18 @@ class Scan:
 
     def list_repair(self, kind: str, pos: i64) -> None:
         if self.settings.list_repairs:
-            self.repairs.append(Repair(kind, pos, self.path()))
+            self.repairs.append(Note(kind, pos, self.builder.place(self._is_in_member())))
 
     def behind(self, i: i64, size: i64 = REACH) -> str:
         """The text just before index `i`, whichever chunks it came in."""
         return self.source.between(self.base + i - size, self.base + i)
 
-    def path(self) -> Path:
+    def _is_in_member(self) -> bool:
         state = self.state_after_comment if self.state >= LINE_COMMENT else self.state
         in_value = state >= STRING_TEXT and not self.in_key
         after_key = state == COLON or (state == VALUE and self.builder.top.is_object)
-        return self.builder.path(in_value or after_key)
+        return in_value or after_key
 
     def error(self, kind: type[ParseError], message: str, i: i64) -> ParseError:
-        return self.source.error(kind, message, self.base + i, self.path(), self.builder.plain())
+        path = self.builder.path(self._is_in_member())
+        return self.source.error(kind, message, self.base + i, path, self.builder.plain())

@@ -158,7 +158,7 @@ def _read_number(s: Scan, text: str, i: i64) -> i64:
     while i < n:
         c = ord(text[i])
         if (
-            ch.is_digit(c)
+            ch.ZERO <= c <= ch.NINE
             and digits < _EXACT_DIGITS
             and (mantissa > 0 or digits == 0 or s.point > 0)
         ):

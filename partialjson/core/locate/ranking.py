@@ -8,6 +8,7 @@ from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.listener import Listener
 from partialjson.core.locate.candidate import IN_CODE, IN_SENTENCE, Candidate
+from partialjson.core.repair.note import Note
 from partialjson.core.repair.record import Repair
 from partialjson.core.retelling import retell
 from partialjson.core.scan import Scan
@@ -31,7 +32,7 @@ class Ranking:
         self.leader: Candidate | None = None
         self.shown: Candidate | None = None
         self.was_reset = False
-        self.listed: list[Repair] = []
+        self.listed: list[Note] = []
         self._objection: ParseError | None = None
         self._searches_left: i64 = _QUOTATION_SEARCHES
 
@@ -88,7 +89,7 @@ class Ranking:
 
     def repairs(self) -> list[Repair]:
         own = [] if self.shown is None else self.shown.repairs
-        return [Repair(r.kind, r.pos, r.path) for r in sorted(self.listed + own, key=_position)]
+        return [note.repair() for note in sorted(self.listed + own, key=_position)]
 
     def _is_likely_to_win(self, rank: i64, leader: Candidate) -> bool:
         if rank != leader.rank:
@@ -149,7 +150,7 @@ class Ranking:
 
     def _discard(self, candidate: Candidate) -> None:
         if self.scan.settings.list_repairs:
-            self.listed.append(Repair("discarded_document", candidate.pos, ()))
+            self.listed.append(Note("discarded_document", candidate.pos, None))
 
     def _show(self, candidate: Candidate) -> None:
         if candidate is self.shown:
@@ -181,5 +182,5 @@ class Ranking:
                 self.listener.reset()
 
 
-def _position(repair: Repair) -> int:
-    return repair.pos
+def _position(note: Note) -> int:
+    return note.pos
