@@ -55,4 +55,4 @@ def _word_is_whole(s: Scan, finish_reason: str) -> bool:
         return not s.in_key and (word in JSON_CONSTANTS or (s.repair and is_constant(word)))
     if is_json_number(word):
         return finish_reason not in CUT_OFF
-    return not is_json_number(word + "0") or word[-1].isdigit()
+    return not is_json_number(word + "0")

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core.errors import AmbiguousError
-from partialjson.core.repair.literals import (
-    is_scalar,
-)
+from partialjson.core.repair.literals import is_scalar
 from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, is_comment, is_fence
 from partialjson.core.repair.word_values import CURRENCIES, add_text_word, end_word
 from partialjson.core.scan import Scan
@@ -130,10 +128,11 @@ def _read_quote(s: Scan, i: i64) -> i64:
     if a.starved:
         return i
     closes = ch.is_colon(after) if s.in_key else ch.is_comma(after) or ch.is_closer(after)
-    if not closes and (s.builder.top.is_object or not _is_scalar_so_far(s)):
-        end_word(s, i, _is_scalar_so_far(s))
+    after_scalar = _is_scalar_so_far(s)
+    if not closes and (s.builder.top.is_object or not after_scalar):
+        end_word(s, i, after_scalar)
         return i
-    if not s.in_key and _is_scalar_so_far(s):
+    if not s.in_key and after_scalar:
         raise s.error(
             AmbiguousError, "A quote after a number or literal is stray, or lacks its opener", i
         )
