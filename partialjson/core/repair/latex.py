@@ -1,7 +1,8 @@
-"""LaTeX commands that JSON would read as an escape and some letters."""
+r"""LaTeX commands that JSON would read as an escape and some letters, as `\frac` and `\times`."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
@@ -10,39 +11,116 @@ from partialjson.core.lookahead import Lookahead
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_COMMANDS: Final = frozenset(
+# No text has a backspace or a form feed before these letters.
+_CERTAIN: Final = frozenset(
     """
-    nabla natural ncong nearrow neg neq newcommand newline newpage nexists ngeq ngtr nleftarrow
-    nleq nless nmid noindent nolimits nonumber norm normalsize not notag notin nparallel
-    nrightarrow nsim nsubset nsubseteq nsupseteq nwarrow
-    raisebox rangle rbrace rbrack rceil ref renewcommand rfloor rho right
-    rmfamily root rtimes rule rvert rVert
-    tag tan tanh tau tbinom text textbf textcolor textit textnormal textrm textsc textsf textstyle
-    textsubscript textsuperscript texttt tfrac therefore theta thinspace tilde times tiny title top
-    triangle
+    backsim backslash bar barwedge because begin beta beth between bf bfseries bibitem big bigcap
+    bigcirc bigcup bigg biggl biggr bigl bigodot bigoplus bigotimes bigr bigsqcup bigstar
+    bigtriangledown bigtriangleup biguplus bigvee bigwedge binom blacksquare blacktriangle bm bmod
+    bold boldmath boldsymbol bot bowtie boxdot boxed boxminus boxplus boxtimes bra braket breve
+    bullet
+    fbox fcolorbox flat footnote footnotesize forall frac framebox frak frown
     """.split()
 )
-_FAMILIES: Final = frozenset(["right", "triangle"])  # these start many commands
-# These are also a line that starts `i = 0` or `e.g.`, so they count only among mathematics.
-_SHORT_COMMANDS: Final = frozenset(["ne", "ni", "nu", "rm", "to", "tt"])
+# A tab or a line break hardly ever comes before these letters, and never in mathematics.
+_CERTAIN_IN_MATH: Final = frozenset(
+    """
+    nabla natural ncong nearrow neg neq newcommand newline newpage ngeq ngtr nleftarrow nleq
+    noindent nolimits nonumber norm normalsize not notag notin nrightarrow nsim nsubseteq nsupseteq
+    nwarrow
+    raisebox rangle rbrace rbrack rceil ref renewcommand rfloor rho right rightarrow rightarrowtail
+    rightharpoondown rightharpoonup rightleftarrows rightleftharpoons rightrightarrows
+    rightsquigarrow rmfamily root rtimes rule rvert rVert
+    tag tanh tau tbinom text textbf textcolor textit textnormal textrm textsc textsf textstyle
+    textsubscript textsuperscript texttt tfrac therefore theta thinspace tilde times tiny title
+    triangle triangledown triangleleft trianglelefteq triangleq triangleright trianglerighteq
+    """.split()
+)
+# Without their first letter these are words, so only a stray backslash shows them to be commands.
+_WORDS: Final = frozenset("nexists nless nmid nparallel nsubset tan top".split())
+# These are also a line that starts `i = 0` or `e.g.`, so they count only beside mathematics.
+_LETTERS: Final = frozenset("ne ni nu rm to tt".split())
+
+_COMMANDS: Final = _CERTAIN | _CERTAIN_IN_MATH | _WORDS | _LETTERS
 _PREFIXES: Final = frozenset(
-    [name[:size] for name in _COMMANDS | _SHORT_COMMANDS for size in range(1, len(name) + 1)]
+    [name[:size] for name in _COMMANDS for size in range(1, len(name) + 1)]
+)
+_SECOND_LETTERS: Final = {
+    first: "".join({name[1] for name in _COMMANDS if name[0] == first}) for first in "bfnrt"
+}
+_AFTER_N: Final = _SECOND_LETTERS["n"]
+_AFTER_R: Final = _SECOND_LETTERS["r"]
+_AFTER_T: Final = _SECOND_LETTERS["t"]
+
+_SUSPECT: Final = re.compile(
+    r"\\(?=[bf][a-z]|n[{n}]|r[{r}]|t[{t}])(?:{names})(?![A-Za-z])".format(
+        names="|".join(sorted(_CERTAIN | _CERTAIN_IN_MATH)), **_SECOND_LETTERS
+    )
+)
+# As in Markdown, `$5 or $6` is no mathematics. No span runs over an opener, so a search is linear.
+_MATH: Final = re.compile(
+    r"\$\$[^$]+\$\$|\$[^$\n]+\$(?![\w{(])"
+    r"|\\\((?:[^\\]|\\[^()])+\\\)|\\\[(?:[^\\]|\\[^][])+\\\]"
 )
 
 
-def is_latex_command(a: Lookahead, i: i64, before: i64) -> bool:
-    """Whether the letters at `i` name a command. `before` is the character before the backslash."""
+def may_hold_latex(text: str | bytes) -> bool:
+    """Whether valid JSON may be read otherwise than `json.loads` reads it, with repair on."""
+    if isinstance(text, bytes):
+        return b"\\" in text and may_hold_latex(text.decode("latin-1"))
+    if "\\" not in text:
+        return False
+    found = _SUSPECT.search(text)
+    while found is not None:
+        start = before = found.start()
+        while before > 0 and text[before - 1] == "\\":
+            before -= 1
+        if (start - before) % 2 == 0:
+            return True
+        found = _SUSPECT.search(text, found.end())
+    return False
+
+
+def may_start_command(first: i64, second: i64) -> bool:
+    """For the letter of a tab or line break, and the character after it."""
+    letters = _AFTER_N if first == ord("n") else _AFTER_T if first == ord("t") else _AFTER_R
+    return second >= ch.UPPER_A and ch.is_one_of(second, letters)
+
+
+def command_at(a: Lookahead, i: i64, before: i64) -> str:
+    """The command whose letters are at `i`, if any. `before` precedes its backslash."""
     end = i + 1
     while ch.is_lower(a.at(end)) or ch.is_upper(a.at(end)):
         end += 1
-        if a.text[i:end] in _FAMILIES:
-            return True
         # Stop at once, so that an ordinary line is not held back until its first word is whole.
         if a.text[i:end] not in _PREFIXES:
-            return False
-    if end == i + 1:
-        return False
+            return ""
     name = a.text[i:end]
-    if name in _SHORT_COMMANDS:
-        return ch.is_one_of(before, " ${(=") or ch.is_one_of(a.at(end), "\\{}$_^")
-    return name in _COMMANDS
+    if name in _LETTERS and not (
+        ch.is_one_of(before, " ${(=") or ch.is_one_of(a.at(end), "\\{}$_^")
+    ):
+        return ""
+    return name if name in _COMMANDS else ""
+
+
+def is_certain(command: str) -> bool:
+    return command in _CERTAIN
+
+
+def is_certain_in_math(command: str) -> bool:
+    return command in _CERTAIN_IN_MATH
+
+
+def any_in_math(text: str, offsets: list[int]) -> bool:
+    """Whether one of the ascending `offsets` lies between math delimiters."""
+    k = 0
+    for span in _MATH.finditer(text):
+        while k < len(offsets) and offsets[k] < span.start():
+            k += 1
+        if k < len(offsets) and offsets[k] < span.end():
+            return True
+    return False
+
+
+def is_latex_command(a: Lookahead, i: i64, before: i64) -> bool:
+    return bool(command_at(a, i, before))
