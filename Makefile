@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCE := $(shell find partialjson -name '*.py') setup.py pyproject.toml
 
-.PHONY: demo test test-uncompiled coverage fuzz bench plot lint clean
+.PHONY: demo test test-uncompiled coverage fuzz bench accuracy lint clean
 
 demo: $(VENV)/.has-langchain,live $(VENV)/.built
 	$(BIN)/partialjson demo
@@ -30,10 +30,11 @@ fuzz: $(VENV)/.has-fuzz $(VENV)/.built
 	diff fuzz/found/uncompiled.txt fuzz/found/compiled.txt
 
 bench: $(VENV)/.has-bench $(VENV)/.built
-	$(BIN)/pytest -q bench $(ARGS)
-
-plot: $(VENV)/.has-bench
+	$(BIN)/pytest -q bench --publish
 	$(BIN)/python bench/plot.py
+
+accuracy: $(VENV)/.has-bench $(VENV)/.built
+	$(BIN)/python bench/accuracy.py
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -1,7 +1,10 @@
 """LangChain chains on a replayed model, with our parsers and with the stock ones."""
 
+from functools import partial
+
 from langchain_core import output_parsers as stock
 from langchain_core.messages import AIMessageChunk
+from langchain_core.runnables import RunnableParallel
 from langchain_core.tools import StructuredTool
 from langchain_core.utils.json import parse_partial_json
 from race import Way, is_the_value
@@ -33,12 +36,15 @@ def answerer(document):
     return ReplayChatModel(replies=[as_answer(document)], finish_reason="stop")
 
 
+def call_chunks(pieces):
+    calls = [{"index": 0, "id": "call", "name": "Records", "args": ""}]
+    calls += [{"index": 0, "args": piece} for piece in pieces]
+    return [AIMessageChunk("", tool_call_chunks=[call]) for call in calls]
+
+
 @once_per_document
 def caller(document):
-    calls = [{"index": 0, "id": "call", "name": "Records", "args": ""}]
-    calls += [{"index": 0, "args": piece} for piece in document.pieces]
-    chunks = [AIMessageChunk("", tool_call_chunks=[call]) for call in calls]
-    return ReplayChatModel(replies=[chunks], finish_reason="tool_calls")
+    return ReplayChatModel(replies=[call_chunks(document.pieces)], finish_reason="tool_calls")
 
 
 async def root_outputs(events):
@@ -60,7 +66,12 @@ MODES = {
 def chain(name, model, step, is_right=is_the_value, mode="stream", every=False):
     """`every` keeps all outputs, and not only the last."""
     keepers = (list, alist) if every else (last, alast)
-    return Way(f"{name} {mode}", lambda d: MODES[mode](model(d) | step, *keepers), is_right)
+
+    def run(document, keepers):
+        return MODES[mode](model(document) | step, *keepers)
+
+    drain = partial(run, keepers=(last, alast))
+    return Way(f"{name} {mode}", partial(run, keepers=keepers), is_right, drain)
 
 
 # Each parser's model, its fields, and the check of its last output.
@@ -111,12 +122,34 @@ def count_items(snapshots):
         yield len(snapshot.get("items", ()))
 
 
+def counts_the_items(counts, document):
+    return counts[-1] == len(document.value["items"])
+
+
+def mapped(mode):
+    step = ours.JsonOutputParser() | ours.map_step(count_items)
+    return chain("`map_step`", writer, step, counts_the_items, mode, every=True)
+
+
+def patcher(diff, in_parallel):
+    """A chain of patches. LangChain adds up each step's outputs, which must stay linear."""
+    name, step = f"`diff={diff!r}`", ours.JsonOutputParser(diff=diff)
+    if not in_parallel:
+        return chain(name, writer, step, patches_rebuild, every=True)
+    return chain(
+        f"{name} in `RunnableParallel`",
+        writer,
+        RunnableParallel(patch=step),
+        lambda outputs, d: patches_rebuild([output["patch"] for output in outputs], d),
+        every=True,
+    )
+
+
 def steps(mode):
     """Each step, with the shape of document that it reads."""
     parser = ours.JsonOutputParser()
     items, text = ours.select("items[*]"), ours.select_text("text")
-    counted = parser | ours.map_step(count_items)
-    patcher = ours.JsonOutputParser(diff="append")
+    appender = ours.JsonOutputParser(diff="append")
 
     def step(name, step, is_right, model=writer):
         return chain(name, model, step, is_right, mode, every=True)
@@ -132,8 +165,8 @@ def steps(mode):
         step("parser, `select`", parser | items, are_the_items): "records",
         step("`select_text`", text, is_the_text): "string",
         step("`final_answer`", ours.final_answer(), is_the_answer, answerer): "string",
-        step("`map_step`", counted, lambda n, d: n[-1] == len(d.value["items"])): "records",
-        step('`diff="append"`', patcher, are_the_patches): "records",
+        mapped(mode): "records",
+        step('`diff="append"`', appender, are_the_patches): "records",
         Way(f"`structured` {mode}", structured, is_the_model): "records",
     }
 

@@ -1,17 +1,15 @@
-import platform
-
+import publish
 import pytest
-from report import SURVEY, TARGETS, markdown
+from report import HEADLINES, SURVEY, TARGETS, markdown
 
 import partialjson
-from partialjson.cli.arguments import version
 
-ROWS = {SURVEY: [], TARGETS: []}
+ROWS = {HEADLINES: [], TARGETS: [], SURVEY: []}
 
 
 @pytest.fixture
-def survey():
-    return ROWS[SURVEY]
+def headlines():
+    return ROWS[HEADLINES]
 
 
 @pytest.fixture
@@ -19,17 +17,29 @@ def targets():
     return ROWS[TARGETS]
 
 
+@pytest.fixture
+def survey():
+    return ROWS[SURVEY]
+
+
 def pytest_collection_modifyitems(items):
     """The ratios with peers head the table."""
     items.sort(key=lambda item: item.path.name != "test_targets.py")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--publish", action="store_true", help="write the tables to their files")
+
+
 @pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, exitstatus, config):
     result = yield
-    terminalreporter.section(f"{version()}, Python {platform.python_version()}")
-    terminalreporter.line(f"from {partialjson.__path__[0]}")
-    for head, rows in ROWS.items():
-        if rows:
-            terminalreporter.line("\n" + "\n".join(markdown(head, rows)))
+    terminalreporter.section(f"partialjson from {partialjson.__path__[0]}")
+    if config.option.publish:
+        terminalreporter.line(f"Wrote {publish.all_rows(ROWS)}")
+        if exitstatus == pytest.ExitCode.OK:
+            terminalreporter.line(f"Wrote {publish.headlines(ROWS[HEADLINES])}")
+    for head in [HEADLINES] if config.option.publish else [TARGETS, SURVEY]:
+        if ROWS[head]:
+            terminalreporter.line("\n" + "\n".join(markdown(head, ROWS[head])))
     return result

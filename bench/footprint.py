@@ -23,8 +23,8 @@ def resident():
     return psutil.Process().memory_info().rss
 
 
-def dropped_items():
-    chunks, expected = endless_records(100 * MB)
+def dropped_items(size, spell):
+    chunks, expected = endless_records(size, spell)
     before = peak = resident()
     for count, _ in enumerate(pj.stream(chunks, max_chars=200 * MB).items("[*]", drop=True), 1):
         if count % 1000 == 0:

@@ -1,4 +1,4 @@
-"""The other parsers, each called as its users would for speed."""
+"""The other parsers, each by its quickest calls."""
 
 import json
 from collections import deque
@@ -11,18 +11,11 @@ import json_repair
 import jsonmend
 import streaming_json_parser_native  # noqa: F401 (without it, the peer falls back to Python)
 from race import Way
-from schemas import RecordsDict
+from schemas import Records, RecordsDict, is_the_model
 from streaming_json_parser import StreamingJsonParser
 from ways import are_the_items, command
 
 yajl = ijson.get_backend("yajl2_c")
-
-
-def rust_feed(document):
-    parser = StreamingJsonParser()
-    for chunk in document.chunks:
-        parser.feed(chunk)
-    return parser.finish().value
 
 
 def rust_consume(document):
@@ -36,6 +29,14 @@ def rust_value(document):
     parser = StreamingJsonParser()
     for chunk in document.chunks:
         value = parser.feed(chunk).value
+    return value
+
+
+def rust_poll(document):
+    parser = StreamingJsonParser()
+    for chunk in document.chunks:
+        parser.consume(chunk)
+        value = parser.poll().value
     return value
 
 
@@ -87,12 +88,16 @@ def events_rebuild(events, document):
     return builder.value == document.value
 
 
-RUST_FEED = Way("streaming-json-parser (Rust) `feed`", rust_feed)
 RUST_CONSUME = Way("streaming-json-parser (Rust) `consume`", rust_consume)
 RUST_VALUE = Way("streaming-json-parser (Rust) live value", rust_value)
+RUST_POLL = Way("streaming-json-parser (Rust) live value, by `poll`", rust_poll)
 JITER_SO_FAR = Way("jiter on the text so far", jiter_so_far)
 PYDANTIC_SO_FAR = Way("pydantic partial validation", pydantic_so_far)
-PYDANTIC = Way("pydantic `validate_json`", lambda d: RecordsDict.validate_json(d.whole))
+# pydantic cannot align, so it reads the document as it should have been written.
+PYDANTIC = Way(
+    "pydantic `validate_json`", lambda d: Records.model_validate_json(d.bare), is_the_model
+)
+PYDANTIC_DICTS = Way("pydantic `validate_json`", lambda d: RecordsDict.validate_json(d.bare))
 MEND_STREAM = Way("jsonmend `Mender`", mend_stream)
 IJSON_ITEMS = pushed("ijson (C) `items_coro`", are_the_items, yajl.items_coro, "items.item")
 IJSON_EVENTS = pushed("ijson (C) `parse_coro`", events_rebuild, yajl.parse_coro)
@@ -102,4 +107,17 @@ JSON_BARE = Way("`json.loads` on the bare JSON", lambda d: json.loads(d.bare))
 JITER = Way("jiter", lambda d: jiter.from_json(d.text.encode() if d.whole is d.text else d.whole))
 JSON_REPAIR = Way("json_repair", lambda d: json_repair.loads(d.text))
 FAST_REPAIR = Way("fast-json-repair (Rust)", lambda d: fast_json_repair.loads(d.text))
+# Both are quicker on damaged text if told not to try a strict parser first.
+JSON_REPAIR_AT_ONCE = Way(
+    "json_repair, `skip_json_loads`", lambda d: json_repair.loads(d.text, skip_json_loads=True)
+)
+FAST_REPAIR_AT_ONCE = Way(
+    "fast-json-repair (Rust), `skip_json_loads`",
+    lambda d: fast_json_repair.loads(d.text, skip_json_loads=True),
+)
 JSON_TOOL = command("`python -m json.tool`", "-m", "json.tool", "--compact")
+
+# Where a peer has several calls for the same work, the quickest counts.
+RUST_LIVE = (RUST_VALUE, RUST_POLL)
+JSON_REPAIRS = (JSON_REPAIR, JSON_REPAIR_AT_ONCE)
+FAST_REPAIRS = (FAST_REPAIR, FAST_REPAIR_AT_ONCE)

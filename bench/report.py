@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 TARGETS = ("Work", "Against", "Ours", "Theirs", "Ratio", "Target", "Result")
+HEADLINES = ("Work", "Against", "Ours", "Theirs", "We are")
 SURVEY = ("Way in", "Input", "ns/char", "ns/chunk", "Fastest peer", "Peer ns/char", "Ratio")
 
 
@@ -29,10 +30,15 @@ class Within:
     """Our cost over theirs."""
 
     times: float
+    aim: float | None = None
 
     def judge(self, ours, theirs):
         ratio = ours / theirs
-        return f"{spell(ratio)}x the cost", f"within {self.times}x", verdict(ratio <= self.times)
+        shown, target = f"{spell(ratio)}x the cost", f"within {self.times}x"
+        result = verdict(ratio <= self.times)
+        if self.aim is None:
+            return shown, target, result
+        return shown, f"{target}, aim {self.aim}x", f"{result}, aim {verdict(ratio <= self.aim)}"
 
 
 def verdict(met):

@@ -1,4 +1,4 @@
-"""The types of the `records` workload."""
+"""The types of the `records` and `file` workloads."""
 
 from pydantic import BaseModel, TypeAdapter
 from typing_extensions import TypedDict
@@ -18,7 +18,14 @@ class Records(BaseModel):
 
 
 RecordDict = TypedDict("RecordDict", Record.__annotations__)
-RecordsDict = TypeAdapter(TypedDict("RecordsDict", {"items": list[RecordDict]}))
+RecordsTypedDict = TypedDict("RecordsTypedDict", {"items": list[RecordDict]})  # noqa: UP013
+RecordsDict = TypeAdapter(RecordsTypedDict)
+JSON_SCHEMA = Records.model_json_schema()
+
+
+class File(BaseModel):
+    path: str
+    text: str
 
 
 def is_the_model(result, document):

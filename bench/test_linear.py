@@ -1,98 +1,86 @@
-"""Ten times the input costs about ten times the time and memory, however awkward it is."""
+"""A token costs the same in ten times the input, and memory stays in bounds."""
 
 import json
-import tracemalloc
+from dataclasses import replace
 from types import SimpleNamespace
 
+import chains
 import pytest
 import ways
 from race import Way, race
-from report import Within, spell_bytes, target_row
-from workloads import KB, MB, Document, Workload, spell_size
+from report import Within, spell, spell_bytes, target_row, verdict
+from support.awkward import AWKWARD
+from support.work import BYTES_A_CHARACTER, peak_memory
+from workloads import KB, MB, Document, Workload, blocks, spell_size
 
-import partialjson as pj
+LINEAR = Within(1.5)
+SECONDS = 0.4
 
-SMALL, LARGE = 10 * KB, 100 * KB
-ABOUT_TEN_TIMES = Within(15)
-SECONDS = 0.5
-
-
-def final(chunks):
-    return pj.stream(chunks).collect()
-
-
-def repaired(chunks):
-    reply = pj.stream(chunks)
-    return reply.collect(), len(reply.repairs)
-
-
-def documents(chunks):
-    return list(pj.stream(chunks).documents())
-
-
-def items(chunks):
-    return list(pj.stream(chunks).items("[*]"))
-
-
-def nested(value):
-    return json.loads("[" * 200 + json.dumps(value) + "]" * 200)
+RECORDS, STRING = Workload(MB, chunking="16B"), Workload(MB, "string")
+# Each way, and the larger of its two inputs.
+SCALED = {
+    "flat-array": (ways.SNAPSHOTS, Workload(600 * KB, "flat-array", "compact")),
+    "flat-object": (ways.SNAPSHOTS, Workload(600 * KB, "flat-object", "compact")),
+    "flat-array-value": (ways.VALUE, Workload(600 * KB, "flat-array", "compact")),
+    "records": (ways.SNAPSHOTS, Workload(MB)),
+    "typed-records": (ways.TYPED, Workload(MB)),
+    "call-records": (ways.CALLS, Workload(MB)),
+    "string": (ways.VALUE, STRING),
+    "string-append": (ways.APPEND, STRING),
+    "chain-diff": (chains.patcher(True, False), RECORDS),
+    "chain-append": (chains.patcher("append", False), RECORDS),
+    "chain-parallel": (chains.patcher("append", True), replace(RECORDS, size=300 * KB)),
+    "chain-string": (chains.patcher(True, False), replace(RECORDS, size=100 * KB, shape="string")),
+    "command-append": (ways.COMMAND_APPEND, Workload(10 * MB, "string", chunking="4KB")),
+}
 
 
-# The text before, the part that repeats and the text after; how it is read; what n repeats give.
-AWKWARD = {
-    "prose-brackets": ("", "see [2], {name} and [x] ", '\n{"a": 1}', final, lambda n: {"a": 1}),
-    "inner-quotes": ('["', 'a "b" c ', '"]', final, lambda n: ['a "b" c ' * n]),
-    "stray-backslashes": ('["', "\\d x ", '"]', final, lambda n: ["\\d x " * n]),
-    "unclosed-comment": ('{"a": 1, /* ', "x * ", "", final, lambda n: pj.TruncatedError),
-    "spaces-after-quote": ('{"a": "b"', " ", "}", final, lambda n: {"a": "b"}),
-    "long-key": ('{"', "k", '": 1}', final, lambda n: {"k" * n: 1}),
-    "long-bare-word": ('{"a": ', "w", "}", final, lambda n: {"a": "w" * n}),
-    "half-written-tags": ("", "<thin </reason ", '\n{"a": 1}', final, lambda n: {"a": 1}),
-    "glued-documents": ("", '{"a": 1}', "", documents, lambda n: [{"a": 1}] * n),
-    "glued-repeats": ("", '{"a": 1}', "", final, lambda n: {"a": 1}),
-    "deep-repairs": ("[" * 201, "'a', ", "1" + "]" * 201, repaired,
-                     lambda n: (nested(["a"] * n + [1]), n)),
-    "wide-array-items": ("[", "1234, ", "1234]", items, lambda n: [1234] * (n + 1)),
-}  # fmt: skip
+def per_character(benchmark, work, way, documents):
+    """The row for the time that a character takes in the large document and in the small."""
+    times = race(benchmark, [(way, document) for document in documents], SECONDS)
+    costs = [time / len(document.text) for time, document in zip(times, documents, strict=True)]
+    return target_row(f"time a character: {work}", "ourselves on a tenth", *costs, LINEAR)
 
 
-def peak_memory(way, document):
-    tracemalloc.start()
-    try:
-        way.run(document)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+@pytest.mark.parametrize("name", SCALED)
+def test_scaled(benchmark, targets, name):
+    way, large = SCALED[name]
+    documents = [Document(large), Document(replace(large, size=large.size // 10))]
+    work = f"{way.name}, {spell_size(large.size)} {large.shape}"
+    targets.append(per_character(benchmark, work, way, documents))
 
 
-@pytest.mark.parametrize("chunking", ["whole", "char"])
+@pytest.mark.parametrize(("size", "block"), [(800 * KB, MB), (100 * KB, 1)], ids=["whole", "char"])
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward(benchmark, targets, name, chunking):
-    before, part, after, read, expected = AWKWARD[name]
+def test_awkward(benchmark, targets, name, size, block):
+    awkward = AWKWARD[name]
+    documents = [
+        SimpleNamespace(text=text, chunks=blocks(text, block), value=value)
+        for text, value in map(awkward.text, (size, size // 10))
+    ]
+    way = Way(name, lambda document: awkward.outcome(document.chunks))
+    work = f"{name}, {spell_size(size)}, {'by character' if block == 1 else 'whole'}"
+    targets.append(per_character(benchmark, work, way, documents))
 
-    def run(document):
-        try:
-            return read(document.chunks)
-        except pj.ParseError as error:
-            return type(error)
+    document = documents[1]
+    used = peak_memory(lambda: way.run(document)) / len(document.text)
+    work = f"bytes a character: {work.replace(spell_size(size), spell_size(size // 10))}"
+    limit = f"at most {BYTES_A_CHARACTER}"
+    targets.append((work, "", spell(used), "", "", limit, verdict(used <= BYTES_A_CHARACTER)))
 
-    def document(size):
-        repeats = size // len(part)
-        text = before + part * repeats + after
-        chunks = [text] if chunking == "whole" else list(text)
-        return SimpleNamespace(chunks=chunks, value=expected(repeats))
 
-    entries = [(Way(name, run), document(size)) for size in (LARGE, SMALL)]
-    times = race(benchmark, entries, SECONDS)
-    peaks = [peak_memory(*entry) for entry in entries]
-    work = f"{name}, {spell_size(LARGE)}, {'whole' if chunking == 'whole' else 'by character'}"
-    against = f"ourselves at {spell_size(SMALL)}"
-    targets.append(target_row(f"time: {work}", against, *times, ABOUT_TEN_TIMES))
-    targets.append(target_row(f"memory: {work}", against, *peaks, ABOUT_TEN_TIMES, spell_bytes))
+def test_command_patches(benchmark, targets):
+    """RFC 6902 cannot append, so each read prints the whole string again."""
+    way = ways.COMMAND_PATCHES
+    documents = [Document(Workload(size, "string", chunking="4KB")) for size in (3 * MB, 300 * KB)]
+    times = race(benchmark, [(way, document) for document in documents], SECONDS)
+    costs = [time / len(way.run(document)) for time, document in zip(times, documents, strict=True)]
+    work = f"time a byte printed: {way.name}, 3MB string"
+    targets.append(target_row(work, "ourselves on a tenth", *costs, LINEAR))
 
 
 def test_append_patch_bytes(targets):
     strings = [Document(Workload(size, "string")) for size in (MB, 100 * KB)]
     sent = [len(json.dumps(ways.APPEND.run(document))) for document in strings]
     work = "bytes sent: append patches, 1MB string"
-    targets.append(target_row(work, "ourselves at 100KB", *sent, ABOUT_TEN_TIMES, spell_bytes))
+    targets.append(target_row(work, "ourselves on a tenth", *sent, Within(15), spell_bytes))

@@ -1,6 +1,8 @@
 """Memory stays flat, however much goes through."""
 
+import json
 import multiprocessing
+from functools import partial
 
 import footprint
 import pytest
@@ -9,7 +11,16 @@ from workloads import MB
 
 # One leaked object in every thirty parses would break the second limit.
 CHECKS = {
-    "dropped-items": ("100MB of records, `items(drop=True)`", footprint.dropped_items, 10 * MB),
+    "dropped-items": (
+        "100MB of records, `items(drop=True)`",
+        partial(footprint.dropped_items, 100 * MB, json.dumps),
+        10 * MB,
+    ),
+    "dropped-sloppy-items": (
+        "30MB of single-quoted records, `items(drop=True)`",
+        partial(footprint.dropped_items, 30 * MB, repr),
+        10 * MB,
+    ),
     "million-parses": ("a million parses, failed ones included", footprint.million_parses, MB),
 }
 

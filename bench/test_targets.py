@@ -1,14 +1,16 @@
-"""Each speed target, as a ratio to a peer in the same run."""
+"""Each speed target, as a ratio to a peer's quickest call in the same run."""
 
 import os
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from unittest import mock
 
 import chains
+import features
 import peers
 import pytest
 import ways
@@ -18,82 +20,127 @@ from workloads import KB, MB, Document, Workload, spell_size
 
 import partialjson
 
-SECONDS = 1.5
+SECONDS = float(os.environ.get("BENCH_SECONDS", 1))
 REPORTED = Faster()
 
 
-def row(name, what, workload, ours, against):
-    """`ours` lists our ways to do the work, and `against` maps each peer to its target."""
-    size = spell_size(workload.size)
-    return f"{name}-{size}", (f"{size} {what}", workload, ours, against)
+@dataclass(frozen=True)
+class Row:
+    """`against` maps a peer's call, or a tuple of its calls, to the target."""
+
+    ours: Way
+    what: str
+    workload: Workload
+    against: dict
+    headline: bool = False  # its first peer goes on the manual's page
 
 
-def chain_row(name, what, workload, parser, target, others):
+def sized(name, ours, what, fields, against, sizes=(10 * KB,), headlines=()):
+    return {
+        f"{name}-{spell_size(size)}": Row(
+            ours, f"{spell_size(size)} {what}", Workload(size, **fields), against, size in headlines
+        )
+        for size in sizes
+    }
+
+
+def headline(name, ours, what, fields, against, size=10 * KB):
+    return sized(name, ours, what, fields, against, [size], [size])
+
+
+def chain(parser, target, others):
     ours, stock = chains.parser_pair(parser)
-    return row(name, what, workload, [ours], {stock: target, **others})
+    return ours, {stock: target, **others}
 
 
-SNAPSHOT = [ways.VALUE, ways.VALUE_ON_CHANGE]
-FEED_PEERS = {peers.RUST_FEED: Faster(2, aim=3), peers.RUST_CONSUME: REPORTED}
-REPAIR_PEERS = {peers.JSON_REPAIR: Faster(25), peers.FAST_REPAIR: Faster(1.2, aim=2)}
-PLAIN_CHAIN = {chains.STRINGS: Within(1.1)}
-CALL_CHAIN = {chains.CALL_STRINGS: Within(1.1), chains.CALLER_ALONE: REPORTED}
-TEN_KB = Workload(10 * KB)
+WELL_AHEAD, AHEAD, CLOSE = Faster(1.5, aim=2), Faster(1, aim=1.5), Faster(0.7, aim=1)
+CONSUME, LIVE = peers.RUST_CONSUME, peers.RUST_LIVE
+REPAIRERS = {peers.FAST_REPAIRS: WELL_AHEAD, peers.JSON_REPAIRS: Faster(25)}
+FILE, CHINESE, DAMAGED = {"shape": "file"}, {"shape": "chinese"}, {"style": "damaged"}
+CHINESE_BYTES = {"shape": "chinese", "chunking": "4B", "binary": True}
+JSON_CHAIN, JSON_RIVALS = chain("JsonOutputParser", Faster(20), {chains.STRINGS: Within(1.1)})
+TOOL_CHAIN, TOOL_RIVALS = chain(
+    "JsonOutputToolsParser", Faster(20), {chains.CALL_STRINGS: Within(1.1)}
+)
+TYPED_CHAIN, TYPED_RIVALS = chain("PydanticOutputParser", REPORTED, {})
+PARSER_ALONE = chains.parser_pair("JsonOutputParser", "astream")[0]
 
 # fmt: off
-ROWS = dict([
-    *[row("feed", "records", Workload(size), [ways.FEED], FEED_PEERS)
-      for size in (KB, 10 * KB, 100 * KB)],
-    *[row("snapshot", "records", Workload(size), SNAPSHOT,
-          {peers.JITER_SO_FAR: Faster(times), peers.RUST_VALUE: live})
-      for size, times, live in
-      [(KB, 4, Faster(1, aim=2)), (10 * KB, 30, Faster(1, aim=2)), (100 * KB, 150, REPORTED)]],
-    row("stream", "records", TEN_KB, [ways.SNAPSHOTS], {peers.JITER_SO_FAR: Faster(25)}),
-    row("items", "records", Workload(100 * KB), [ways.ITEMS], {peers.IJSON_ITEMS: Faster(1.5)}),
-    row("events", "records", Workload(100 * KB), [ways.EVENTS], {peers.IJSON_EVENTS: Faster(1)}),
-    *[row("typed", "records", Workload(size), [ways.TYPED_VALUE, ways.TYPED],
-          {peers.PYDANTIC_SO_FAR: Faster(times)})
-      for size, times in [(KB, 1), (10 * KB, 8)]],
-    row("loads-valid", "valid", TEN_KB, [ways.LOADS],
-        {peers.JSON: Faster(1), peers.JITER: Within(1.1)}),
-    row("loads-fenced", "in prose and a fence", Workload(style="fenced"), [ways.LOADS],
-        {peers.JSON_BARE: Faster(0.8)}),
-    row("loads-damaged", "damaged on every line", Workload(style="damaged"), [ways.LOADS],
-        REPAIR_PEERS),
-    row("loads-one-fault", "with one trailing comma", Workload(style="one-fault"), [ways.LOADS],
-        REPAIR_PEERS),
-    row("streamed-damaged", "damaged on every line", Workload(style="damaged"), SNAPSHOT,
-        {peers.MEND_STREAM: Faster(5)}),
-    chain_row("chain-object", "records", TEN_KB, "JsonOutputParser", Faster(20), PLAIN_CHAIN),
-    chain_row("chain-array", "root array", Workload(shape="root-array"), "JsonOutputParser",
-              Faster(20), PLAIN_CHAIN),
-    chain_row("chain-tools", "arguments", TEN_KB, "JsonOutputToolsParser", Faster(20), CALL_CHAIN),
-    *[chain_row("chain-typed", "records", Workload(size), "PydanticOutputParser", REPORTED, {})
-      for size in (KB, 10 * KB)],
-])
+ROWS = {
+    **sized("feed-records", ways.FEED, "of records", {}, {CONSUME: WELL_AHEAD},
+            [KB, 10 * KB, MB], headlines=[10 * KB, MB]),
+    **headline("feed-file", ways.FEED, "of a file's content", FILE, {CONSUME: AHEAD}),
+    **sized("feed-escapes", ways.FEED, "of code that is dense with escapes", {"shape": "code"},
+            {CONSUME: AHEAD}),
+    **sized("feed-prose", ways.FEED, "of prose in a string", {"shape": "string"}, {CONSUME: AHEAD},
+            [10 * KB, MB]),
+    **headline("feed-chinese", ways.FEED, "of Chinese", CHINESE, {CONSUME: AHEAD}),
+    **headline("feed-bytes", ways.FEED, "of Chinese, 4 bytes a chunk", CHINESE_BYTES,
+               {CONSUME: CLOSE}),
+    **headline("stream-records", ways.SNAPSHOTS, "of records", {},
+               {LIVE: Faster(2), peers.JITER_SO_FAR: Faster(25)}),
+    **headline("stream-records", ways.SNAPSHOTS, "of records", {}, {LIVE: WELL_AHEAD}, MB),
+    **sized("stream-file", ways.SNAPSHOTS, "of a file's content", FILE, {LIVE: REPORTED}),
+    **headline("stream-chinese", ways.SNAPSHOTS, "of Chinese", CHINESE, {LIVE: AHEAD}),
+    **sized("stream-bytes", ways.SNAPSHOTS, "of Chinese, 4 bytes a chunk", CHINESE_BYTES,
+            {LIVE: CLOSE}),
+    **sized("value-every-token", ways.VALUE, "of records", {},
+            {peers.JITER_SO_FAR: Faster(30), LIVE: Faster(1, aim=2)}, headlines=[10 * KB]),
+    **sized("value-on-change", ways.VALUE_ON_CHANGE, "of records", {}, {LIVE: Faster(1, aim=2)},
+            [KB, 10 * KB, 100 * KB]),
+    **headline("stream-damaged", ways.SNAPSHOTS, "damaged on every line", DAMAGED,
+               {peers.MEND_STREAM: Faster(5)}),
+    **headline("items-accented", ways.ITEMS, "of records, some not ASCII",
+               {"shape": "accented-records"}, {peers.IJSON_ITEMS: WELL_AHEAD}, 100 * KB),
+    **sized("items-ascii", ways.ITEMS, "of records", {}, {peers.IJSON_ITEMS: WELL_AHEAD},
+            [100 * KB]),
+    **headline("events", ways.EVENTS, "of records", {}, {peers.IJSON_EVENTS: Faster(1)}, 100 * KB),
+    **sized("typed-stream", ways.TYPED, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(1)}, [KB]),
+    **headline("typed-stream", ways.TYPED, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(8)}),
+    **sized("typed-value", ways.TYPED_VALUE, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(8)}),
+    **headline("typed-loads-fits", ways.TYPED_LOADS, "that fits", {},
+               {peers.PYDANTIC: Within(1.2)}),
+    **sized("typed-loads-dicts", ways.DICT_LOADS, "that fits", {},
+            {peers.PYDANTIC_DICTS: Within(1.2)}),
+    **headline("typed-loads-respelled", ways.TYPED_LOADS, "with every key misspelled",
+               {"style": "respelled"}, {peers.PYDANTIC: Within(5)}),
+    **sized("typed-loads-enveloped", ways.TYPED_LOADS, "in an envelope", {"style": "enveloped"},
+            {peers.PYDANTIC: Within(5)}),
+    **headline("loads-valid", ways.LOADS, "valid", {},
+               {peers.JITER: Within(1.1), peers.JSON: Faster(1)}),
+    **sized("loads-on-repair", features.LOADS_ON_REPAIR, "valid", {}, {ways.LOADS: Within(1.1)}),
+    **sized("loads-fenced", ways.LOADS, "in prose and a fence", {"style": "fenced"},
+            {peers.JSON_BARE: Faster(0.8)}),
+    **headline("loads-damaged", ways.LOADS, "damaged on every line", DAMAGED, REPAIRERS),
+    **sized("loads-damaged", ways.LOADS, "damaged on every line", DAMAGED,
+            {peers.FAST_REPAIRS: WELL_AHEAD}, [200, MB]),
+    **sized("loads-one-fault", ways.LOADS, "with one trailing comma", {"style": "one-fault"},
+            REPAIRERS),
+    **sized("merge", features.MERGED[0], "of records", {}, {features.APART: Within(1)},
+            [KB, 10 * KB, MB], headlines=[10 * KB]),
+    **headline("chain-object", JSON_CHAIN, "of records", {}, JSON_RIVALS),
+    **sized("chain-array", JSON_CHAIN, "in a root array", {"shape": "root-array"}, JSON_RIVALS),
+    **headline("chain-tools", TOOL_CHAIN, "of arguments", {}, TOOL_RIVALS),
+    **sized("chain-typed", TYPED_CHAIN, "of records", {}, TYPED_RIVALS, [KB, 10 * KB]),
+    **sized("map-step", chains.mapped("astream"), "of records", {},
+            {PARSER_ALONE: Within(2, aim=1.3)}, [2 * KB, 10 * KB]),
+}
 # fmt: on
 
 
 @pytest.mark.parametrize("name", ROWS)
-def test_ratio(benchmark, targets, name):
-    what, workload, ours, against = ROWS[name]
-    document = Document(workload)
-    field = [*ours, *against]
+def test_ratio(benchmark, targets, headlines, name):
+    row = ROWS[name]
+    document = Document(row.workload)
+    rivals = [calls if isinstance(calls, tuple) else (calls,) for calls in row.against]
+    field = [row.ours, *[call for calls in rivals for call in calls]]
     best = dict(zip(field, race(benchmark, [(w, document) for w in field], SECONDS), strict=True))
-    for way in ours:
-        for peer, target in against.items():
-            targets.append(
-                target_row(f"{way.name}, {what}", peer.name, best[way], best[peer], target)
-            )
-
-
-@pytest.mark.parametrize("way", [ways.VALUE, ways.APPEND], ids=["snapshot", "append-patches"])
-def test_long_string(benchmark, targets, way):
-    documents = [Document(Workload(size, "string")) for size in (MB, 10 * KB)]
-    times = race(benchmark, [(way, document) for document in documents], SECONDS)
-    costs = [time / len(document.chunks) for time, document in zip(times, documents, strict=True)]
-    work = f"{way.name}, 1MB string with escapes, per token"
-    targets.append(target_row(work, "ourselves at 10KB", *costs, Within(1.5)))
+    for calls, target in zip(rivals, row.against.values(), strict=True):
+        peer = min(calls, key=best.get)
+        work = f"{row.ours.name}, {row.what}"
+        targets.append(target_row(work, peer.name, best[row.ours], best[peer], target))
+    if row.headline:
+        headlines.append(targets[-len(rivals)][:5])
 
 
 @pytest.fixture
@@ -110,7 +157,7 @@ def uncompiled(tmp_path):
 
 def test_uncompiled(benchmark, targets, uncompiled):
     ours = Way("uncompiled", partial(ways.value_on_every_token, package=uncompiled))
-    peer, document = peers.JITER_SO_FAR, Document(TEN_KB)
+    peer, document = peers.JITER_SO_FAR, Document(Workload())
     times = race(benchmark, [(ours, document), (peer, document)], SECONDS)
     work = f"uncompiled {ways.VALUE.name}, 10KB records"
     targets.append(target_row(work, peer.name, *times, Faster(4)))

@@ -8,7 +8,7 @@ from collections import deque
 from functools import partial
 
 from race import Way, is_the_value
-from schemas import Record, Records, is_the_model
+from schemas import Record, Records, RecordsTypedDict, is_the_model
 
 import partialjson as pj
 
@@ -123,25 +123,30 @@ def openai_text(document):
     return openai_chunks([{"content": piece} for piece in document.pieces], "stop")
 
 
+def openai_calls(document, name):
+    calls = [{"index": 0, "id": "call", "function": {"name": name, "arguments": ""}}]
+    calls += [{"index": 0, "function": {"arguments": piece}} for piece in document.pieces]
+    return [{"tool_calls": [call]} for call in calls]
+
+
 @once_per_document
 def openai_call(document):
-    calls = [{"index": 0, "id": "call", "function": {"name": "Records", "arguments": ""}}]
-    calls += [{"index": 0, "function": {"arguments": piece}} for piece in document.pieces]
-    return openai_chunks([{"tool_calls": [call]} for call in calls], "tool_calls")
+    return openai_chunks(openai_calls(document, "Records"), "tool_calls")
 
 
-def command(name, *arguments):
+def command(name, *arguments, is_right=lambda out, document: json.loads(out) == document.value):
     def run(document):
         line = [sys.executable, *arguments]
         # The working folder comes first on a child's path, and may hold the uncompiled source.
         options = {"cwd": sys.prefix, "capture_output": True, "check": True}
         return subprocess.run(line, input=document.text.encode(), **options).stdout
 
-    return Way(name, run, lambda out, document: json.loads(out) == document.value)
+    return Way(name, run, is_right)
 
 
 LOADS = Way("`loads`", lambda d: pj.loads(d.whole))
 TYPED_LOADS = Way("typed `loads`", lambda d: pj.loads(d.whole, schema=Records), is_the_model)
+DICT_LOADS = Way("`loads` as `TypedDict`s", lambda d: pj.loads(d.whole, schema=RecordsTypedDict))
 FEED = Way("`feed`, then `close`", feed)
 VALUE = Way("`feed(); .value`", value_on_every_token)
 VALUE_ON_CHANGE = Way("`if feed(): .value`", value_on_change)
@@ -170,3 +175,11 @@ CALLS, ACALLS = view(
     " tool_calls", lambda s: s.tool_calls(), lambda c, d: c.args == d.value, last, openai_call
 )
 COMMAND = command("the command", "-m", "partialjson")
+COMMAND_PATCHES, COMMAND_APPEND = [
+    command(
+        f"the command, `{flags}`",
+        *f"-m partialjson {flags}".split(),
+        is_right=lambda out, document: patches_rebuild(map(json.loads, out.splitlines()), document),
+    )
+    for flags in ("--patches", "--patches --append")
+]
