@@ -1,4 +1,4 @@
-"""A model server on 127.0.0.1 that speaks OpenAI chat, OpenAI Responses and Anthropic.
+"""A model server on 127.0.0.1 that speaks every provider's protocol, and the real clients for it.
 
 with ModelServer() as server:
     server.script(Reply('{"a": 1}'), Reply(calls=[Call("add", '{"x": 1}')]))
@@ -7,18 +7,32 @@ with ModelServer() as server:
 """
 
 import json
+import os
 import threading
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from support.wire import PROTOCOLS, Call, Reply, events, sse, whole
+from support.wire import NATIVE, PROTOCOLS, Call, Reply, events, frames, sse, whole
 
-__all__ = ["PROTOCOLS", "Call", "ModelServer", "Reply", "events", "sse", "whole"]
+__all__ = ["NATIVE", "PROTOCOLS", "Call", "ModelServer", "Reply", "events", "sse", "whole"]
+
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # or boto3 may ask it for credentials
 
 KEY = "dummy"
-ROUTES = {"/v1/chat/completions": "chat", "/v1/responses": "responses", "/v1/messages": "anthropic"}
+# The first whose key is in the request's path.
+ROUTES = {
+    "/mistral/": "mistral",
+    "/chat/completions": "chat",
+    "/v1/responses": "responses",
+    "/v1/messages": "anthropic",
+    "enerateContent": "gemini",
+    "/converse": "bedrock",
+    "/api/chat": "ollama",
+    "/api/generate": "ollama-generate",
+    "/v2/chat": "cohere",
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -26,15 +40,16 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        protocol = ROUTES[self.path.partition("?")[0]]
+        protocol = next(protocol for key, protocol in ROUTES.items() if key in self.path)
         reply = self.server.owner.answer(request)
-        streams = request.get("stream")
+        streams = request.get("stream") or "stream" in self.path
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
         self.end_headers()
         try:
-            for frame in sse(protocol, reply) if streams else [json.dumps(whole(protocol, reply))]:
-                self.wfile.write(frame.encode())
+            body = None if streams else [json.dumps(whole(protocol, reply)).encode()]
+            for frame in body or frames(protocol, reply):
+                self.wfile.write(frame)
                 reply.after_frame()
         except ConnectionError:
             pass  # the client has left early
@@ -80,17 +95,73 @@ class ModelServer:
 
             kind = anthropic.AsyncAnthropic if asynchronous else anthropic.Anthropic
             return kind(base_url=self.url, api_key=KEY, max_retries=0)
+        if protocol == "gemini":
+            from google import genai
+
+            return genai.Client(api_key=KEY, vertexai=False, http_options={"base_url": self.url})
+        if protocol == "bedrock":
+            return self._aws_client("bedrock-runtime")
+        if protocol.startswith("ollama"):
+            import ollama
+
+            return (ollama.AsyncClient if asynchronous else ollama.Client)(host=self.url)
+        if protocol == "cohere":
+            import cohere
+
+            kind = cohere.AsyncClientV2 if asynchronous else cohere.ClientV2
+            return kind(base_url=self.url, api_key=KEY)
+        if protocol == "mistral":
+            from mistralai.client import Mistral
+
+            return Mistral(server_url=f"{self.url}/mistral", api_key=KEY)
         import openai
 
         kind = openai.AsyncOpenAI if asynchronous else openai.OpenAI
         return kind(base_url=f"{self.url}/v1", api_key=KEY, max_retries=0)
 
+    def _aws_client(self, service):
+        import boto3
+
+        keys = {"aws_access_key_id": KEY, "aws_secret_access_key": KEY}
+        return boto3.client(service, endpoint_url=self.url, region_name="us-east-1", **keys)
+
     def chat_model(self, protocol, **fields):
-        """The provider's LangChain chat model."""
+        """The LangChain chat model of a protocol, or of "deepseek" or "groq"."""
         import langsmith
 
         langsmith.configure(enabled=False)
-        fields = {"model": "test", "api_key": KEY, "max_retries": 0, **fields}
+        fields = {"model": "test", **fields}
+        if protocol == "bedrock":
+            from langchain_aws import ChatBedrockConverse
+
+            fields.update(client=self.client(protocol), bedrock_client=self._aws_client("bedrock"))
+            fields = {"provider": "anthropic", "disable_streaming": False, **fields}
+            return ChatBedrockConverse(region_name="us-east-1", **fields)
+        if protocol == "ollama":
+            from langchain_ollama import ChatOllama
+
+            return ChatOllama(base_url=self.url, **{"reasoning": True, **fields})
+        if protocol == "cohere":
+            from langchain_cohere import ChatCohere
+
+            return ChatCohere(base_url=self.url, cohere_api_key=KEY, **fields)
+        fields = {"api_key": KEY, "max_retries": 0, **fields}
+        if protocol == "gemini":
+            from langchain_google_genai import ChatGoogleGenerativeAI
+
+            return ChatGoogleGenerativeAI(base_url=self.url, vertexai=False, **fields)
+        if protocol == "mistral":
+            from langchain_mistralai import ChatMistralAI
+
+            return ChatMistralAI(base_url=f"{self.url}/mistral/v1", **fields)
+        if protocol == "deepseek":
+            from langchain_deepseek import ChatDeepSeek
+
+            return ChatDeepSeek(base_url=f"{self.url}/v1", **fields)
+        if protocol == "groq":
+            from langchain_groq import ChatGroq
+
+            return ChatGroq(base_url=self.url, **fields)
         if protocol == "anthropic":
             from langchain_anthropic import ChatAnthropic
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-import jiter
+from support import native_wire as native
 
 PROTOCOLS = ["chat", "responses", "anthropic"]
+NATIVE = ["gemini", "bedrock", "ollama", "cohere", "mistral"]
 
 
 @dataclass
@@ -15,13 +16,16 @@ class Call:
     name: str
     arguments: str | list[str] = ""  # a list gives the exact fragments
     id: str | None = None
+    namespace: str | None = None  # Responses and Anthropic only
 
 
 @dataclass
 class Reply:
     text: str | list[str] = ""  # a list gives the exact chunks
     calls: list[Call] = field(default_factory=list)
-    finish: str | None = "stop"  # or "length"; `None` drops the connection
+    finish: str | None = (
+        "stop"  # or "length", or the provider's own word; `None` drops the connection
+    )
     reasoning: str = ""
     refusal: str = ""
     error: str = ""  # sent in place of the ending
@@ -29,6 +33,8 @@ class Reply:
     size: int = 4
     interleave: bool = False  # chat only
     after_frame: Callable[[], object] = lambda: None
+    items: list | None = None  # the exact events, in place of all the above
+    body: dict | None = None  # likewise, the exact whole response
 
     def pieces(self, text):
         if isinstance(text, list):
@@ -39,17 +45,19 @@ class Reply:
         return [(i, call.id or f"call_{i}", call) for i, call in enumerate(self.calls)]
 
     def reason(self, stop, tool, length):
+        if self.finish not in ("stop", "length", None):
+            return self.finish
         return length if self.finish == "length" else tool if self.calls else stop
 
 
 def events(protocol, reply):
     """The items of the streamed reply, as dicts."""
-    return list(STREAMED[protocol](reply))
+    return reply.items or list(STREAMED[protocol](reply))
 
 
 def whole(protocol, reply):
     """The body of the reply when it is not streamed."""
-    return WHOLE[protocol](reply)
+    return reply.body or WHOLE[protocol](reply)
 
 
 def sse(protocol, reply):
@@ -57,8 +65,17 @@ def sse(protocol, reply):
     for event in events(protocol, reply):
         name = f"event: {event['type']}\n" if "type" in event else ""
         yield f"{name}data: {json.dumps(event)}\n\n"
-    if protocol == "chat" and reply.finish:
+    if protocol in ("chat", "mistral", "cohere") and reply.finish:
         yield "data: [DONE]\n\n"
+
+
+def frames(protocol, reply):
+    """The streamed reply as bytes, in the protocol's own framing."""
+    if protocol == "bedrock":
+        return map(native.bedrock_frame, events(protocol, reply))
+    if protocol.startswith("ollama"):
+        return (f"{json.dumps(event)}\n".encode() for event in events(protocol, reply))
+    return map(str.encode, sse(protocol, reply))
 
 
 CHAT = {"id": "chatcmpl-1", "created": 1, "model": "test"}
@@ -100,6 +117,7 @@ def chat_whole(reply):
         "content": "".join(reply.text) or None,
         "refusal": reply.refusal or None,
         "tool_calls": calls or None,
+        **({"reasoning_content": reply.reasoning} if reply.reasoning else {}),
     }
     reason = reply.reason("stop", "tool_calls", "length")
     choice = {"index": 0, "message": message, "finish_reason": reason}
@@ -133,6 +151,7 @@ def responses_items(reply):
         cut = reply.finish == "length" and call is reply.calls[-1]
         item = {"type": "function_call", "id": f"fc_{i}", "call_id": id, "name": call.name}
         item.update(arguments="".join(call.arguments), status="incomplete" if cut else "completed")
+        item.update({"namespace": call.namespace} if call.namespace else {})
         yield item, "function_call_arguments", call.arguments
 
 
@@ -187,6 +206,7 @@ def anthropic_blocks(reply):
         yield {"type": "text", "text": "".join(reply.text)}, "text_delta", "text", reply.text
     for _, id, call in reply.numbered_calls():
         block = {"type": "tool_use", "id": id, "name": call.name, "input": {}}
+        block.update({"toolset_name": call.namespace} if call.namespace else {})
         yield block, "input_json_delta", "partial_json", call.arguments
 
 
@@ -206,10 +226,8 @@ def anthropic_stop(reply):
 def anthropic_whole(reply):
     content = []
     for block, _, _, text in anthropic_blocks(reply):
-        if "input" in block and text:  # a cut-off call arrives closed, with what there was of it
-            block["input"] = jiter.from_json(
-                "".join(text).encode(), partial_mode="trailing-strings"
-            )
+        if "input" in block:
+            block["input"] = native.parsed(text)
         content.append(block)
     return anthropic_message(content=content, **anthropic_stop(reply))
 
@@ -234,5 +252,25 @@ def anthropic_events(reply):
         yield {"type": "message_stop"}
 
 
-STREAMED = {"chat": chat_events, "responses": responses_events, "anthropic": anthropic_events}
-WHOLE = {"chat": chat_whole, "responses": responses_whole, "anthropic": anthropic_whole}
+STREAMED = {
+    "chat": chat_events,
+    "responses": responses_events,
+    "anthropic": anthropic_events,
+    "gemini": native.gemini_events,
+    "bedrock": native.bedrock_events,
+    "ollama": native.ollama_events,
+    "ollama-generate": lambda reply: map(native.as_generated, native.ollama_events(reply)),
+    "cohere": native.cohere_events,
+    "mistral": lambda reply: map(native.as_mistral, chat_events(reply)),
+}
+WHOLE = {
+    "chat": chat_whole,
+    "responses": responses_whole,
+    "anthropic": anthropic_whole,
+    "gemini": native.gemini_whole,
+    "bedrock": native.bedrock_whole,
+    "ollama": native.ollama_whole,
+    "ollama-generate": lambda reply: native.as_generated(native.ollama_whole(reply)),
+    "cohere": native.cohere_whole,
+    "mistral": lambda reply: native.as_mistral(chat_whole(reply)),
+}
