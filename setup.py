@@ -9,7 +9,8 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-HOT = ["core/**/*.py", "views/*.py", "providers/*.py", "_loads.py", "_parser.py", "_pump.py"]
+HOT = ["core/**/*.py", "views/**/*.py", "providers/*.py"]
+HOT += ["_loads.py", "_parser.py", "_pipeline.py"]
 # The rest of typed/ runs once for each schema, or defines classes that mypyc cannot compile.
 TYPED = "copying equality fit frames judge listeners loading node partials places shape views"
 HOT += [f"typed/{name}.py" for name in TYPED.split()]

@@ -8,16 +8,16 @@ from partialjson._views import partial_model
 from partialjson.core.errors import (
     AmbiguousError,
     LimitError,
+    NoFinalAnswerError,
     NoJSONError,
     ParseError,
     RefusalError,
     TruncatedError,
 )
-from partialjson.core.repair.record import Repair
+from partialjson.core.repairs import Repair
 from partialjson.providers.errors import ProviderError
-from partialjson.views.errors import NoFinalAnswerError
+from partialjson.views.calls.tool_calls import ToolCall
 from partialjson.views.events import Delta, Done, Event, Reset, Start
-from partialjson.views.tool_calls import ToolCall
 
 __version__ = "0.1.0"
 
@@ -46,3 +46,8 @@ __all__ = [
     "partial_model",
     "stream",
 ]
+
+# Pickles and checkpoints name a class by its module, and only this one is sure to stay.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from typing import Any
 
-from partialjson._pump import Pump
+from partialjson._pipeline import Pipeline, Pull
 from partialjson.views.view import View
 
 
@@ -14,20 +14,22 @@ class _Run:
 
     def __init__(self, view: View, source: Iterable[Any] | AsyncIterable[Any]) -> None:
         self.view = view
-        self.pump = Pump(view)
+        self.pipeline = Pipeline(view)
         self._source: Any = source
         self._chunks: Any = None
 
     def _closers(self, *names: str) -> list[Any]:
         """The methods that close an unfinished source, after which it cannot be read on."""
-        if self.pump.exhausted:
+        if self.pipeline.is_finished:
             return []
         # An SDK's stream holds the connection, and its iterator is another object.
         parts = [self._source] if self._chunks is self._source else [self._chunks, self._source]
         methods = [[getattr(part, name) for name in names if hasattr(part, name)] for part in parts]
         closers = [found[0] for found in methods if found]
-        if closers and self.pump.error is None:
-            self.pump.error = RuntimeError("the stream was left early, which closed its source")
+        if closers and self.pipeline.failure is None:
+            self.pipeline.failure = RuntimeError(
+                "the stream was left early, which closed its source"
+            )
         return closers
 
 
@@ -35,8 +37,8 @@ class Run(_Run):
     def outputs(self) -> Generator[Any, None, None]:
         try:
             if self._chunks is None:
-                self._chunks = self.pump.chunks = iter(self._source)
-            yield from self.pump
+                self._chunks = iter(self._source)
+            yield from Pull(self.pipeline, self._chunks)
         finally:
             self.close()
 
@@ -47,24 +49,25 @@ class Run(_Run):
 
 class AsyncRun(_Run):
     async def outputs(self) -> AsyncGenerator[Any, None]:
-        pump = self.pump
-        push, take, has_output = pump.push, pump.take, pump.has_output
+        pipeline = self.pipeline
+        push, take, has_output = pipeline.push, pipeline.take, pipeline.has_output
         try:
             if self._chunks is None:
                 self._chunks = aiter(self._source)
             try:
-                if pump.is_running():
+                if pipeline.is_running():
                     async for chunk in self._chunks:
                         if push(chunk):
-                            yield take()
                             while has_output():
                                 yield take()
-                    pump.finish()
+                            if pipeline.failure is not None:
+                                break
+                    pipeline.finish()
             except GeneratorExit:
                 raise
             except BaseException as error:
-                pump.error = error
-            for output in pump:
+                pipeline.failure = error
+            for output in pipeline:
                 yield output
         finally:
             await self.aclose()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
 
 from jiter import from_json
 
-from partialjson.core.locate.ranking import Ranking
+from partialjson.core.ending import UNSTATED
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.options import Settings
 from partialjson.core.reader import Reader
 from partialjson.core.scan import Scan
@@ -47,7 +48,7 @@ def loads(text: Any, *, schema: Any = None, **options: Any) -> Any:
             pass
     reader = Reader(Ranking(Scan(settings), None))
     reader.feed(text)
-    reader.close()
+    reader.close(UNSTATED)
     return reader.shown().peek()
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final, overload
 
+from partialjson.core.ending import ending_of
 from partialjson.core.options import Settings
-from partialjson.core.paths import exact_path
-from partialjson.core.repair.record import Repair
+from partialjson.core.repairs import Repair
 from partialjson.core.values import Path
+from partialjson.views.document import DocumentView
 from partialjson.views.events import Event, Events
-from partialjson.views.view import DocumentView
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -71,8 +71,9 @@ class Parser(Generic[T]):
 
     def close(self, finish_reason: str | None = None) -> T:
         """End the input and return the final value. `finish_reason` is the provider's, if known."""
+        ending = ending_of(finish_reason)
         try:
-            self._view.close(finish_reason)
+            self._view.close(ending)
         finally:
             self._deliver()
         value: T = self._view.result()
@@ -96,7 +97,7 @@ class Parser(Generic[T]):
 
     def is_complete(self, path: str | Path = ()) -> bool:
         """Whether the value at `path` has arrived and is whole."""
-        return self._reader.shown().is_complete(exact_path(path))
+        return self._view.is_complete(path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a Parser cannot be copied or pickled; its values and errors can")

@@ -9,11 +9,11 @@ from partialjson import _views
 from partialjson._drivers import AsyncRun, Run
 from partialjson.core.options import Settings
 from partialjson.core.paths import exact_path
-from partialjson.core.repair.record import Repair
+from partialjson.core.repairs import Repair
 from partialjson.core.values import Path
+from partialjson.views.answer.final_answer import FinalAnswer
+from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
 from partialjson.views.events import Event
-from partialjson.views.final_answer import FinalAnswer
-from partialjson.views.tool_calls import ToolCall, ToolCalls
 from partialjson.views.view import View
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class _BaseStream(Generic[R]):
     @property
     def exhausted(self) -> bool:
         """Whether the source has been read to its end."""
-        return self._run is not None and self._run.pump.exhausted
+        return self._run is not None and self._run.pipeline.is_finished
 
     @property
     def repairs(self) -> list[Repair]:

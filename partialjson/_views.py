@@ -8,13 +8,14 @@ from __future__ import annotations
 from typing import Any
 
 from partialjson.core.options import Settings
+from partialjson.views.document import DocumentView
 from partialjson.views.documents import Documents
 from partialjson.views.events import Events
 from partialjson.views.items import Items
 from partialjson.views.patches import Patches
 from partialjson.views.snapshots import Snapshots
 from partialjson.views.text import Text
-from partialjson.views.view import DocumentView, View
+from partialjson.views.view import View
 
 
 def final_value(options: dict[str, Any]) -> View:

@@ -8,7 +8,7 @@ from partialjson.core import chars as ch
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
-from partialjson.core.repair.note import Place
+from partialjson.core.repairs import Place
 from partialjson.core.values import (
     MISSING,
     Path,

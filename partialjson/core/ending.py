@@ -1,58 +1,74 @@
-"""The input has ended inside a document."""
+"""How a reply ended. Only the normal endings are listed: any other word is a cut."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable
+from enum import Enum
+from typing import Final, final
 
-from partialjson.core import scan as st
-from partialjson.core.errors import AmbiguousError
-from partialjson.core.repair.brackets import add_last_closers
-from partialjson.core.repair.literals import JSON_CONSTANTS, is_constant, is_json_number
-from partialjson.core.repair.odd_string import OddString
-from partialjson.core.repair.word_values import end_word
-from partialjson.core.scan import Scan
-from partialjson.core.tokenizer import number_to_word
+from partialjson.core.errors import ParseError, RefusalError
 
-if TYPE_CHECKING:
-    from mypy_extensions import i64
-
-# Finish reasons, as the providers spell them.
-FINISHED: Final = frozenset(["stop", "end_turn"])
-CUT_OFF: Final = frozenset(
-    ["length", "max_tokens", "max_output_tokens", "model_context_window_exceeded", "content_filter"]
+_TEXT_IS_OVER: Final = ("stop", "end_turn", "complete", "completed")
+_NORMAL: Final = (
+    *_TEXT_IS_OVER,
+    *"stop_sequence tool_calls tool_call tool_use function_call".split(),
 )
+_WORDS_KEPT: Final = 200
 
 
-def end_document(s: Scan, i: i64, finish_reason: str) -> None:
-    """Make the document whole, or list it as cut off, or raise."""
-    if s.state == st.LINE_COMMENT:
-        s.state = s.state_after_comment
-    elif s.state == st.STRING_TEXT and s.odd is not None:
-        _refuse_if_only_a_quote_is_missing(s, s.odd, i)
-    elif s.state == st.DIGITS:
-        number_to_word(s, i)
-    if s.state == st.WORD_TEXT and _word_is_whole(s, finish_reason):
-        end_word(s, i)
-    if s.state == st.NOTHING or (finish_reason in FINISHED and s.repair and add_last_closers(s, i)):
-        return
-    s.cut_off("The input ends before the document does", i)
+class Outcome(Enum):
+    UNSTATED = "unstated"  # by a source that has no finish reasons, such as plain text
+    FINISHED = "finished"
+    CUT_OFF = "cut off"
+    REFUSED = "refused"
+    REJECTED = "rejected"  # the provider says to discard the reply
 
 
-def _refuse_if_only_a_quote_is_missing(s: Scan, odd: OddString, i: i64) -> None:
-    """Then the string has run on over the rest of the document, and little of it is certain."""
-    if not odd.has_inner_quote or s.builder.depth == 0 or s.in_key:
-        return
-    if odd.has_unmatched_closer and odd.recent().rstrip(" \r\n`").endswith(
-        chr(s.builder.frames[1].closer)
-    ):
-        raise s.error(AmbiguousError, "A string never ends: a quote is missing or out of place", i)
+@final
+class Ending:
+    def __init__(self, outcome: Outcome, word: str) -> None:
+        self.outcome: Final = outcome
+        self.word: Final = word  # as the provider wrote it
+        self.reason: Final[str | None] = word.lower() or None
+        # After a stop sequence or a call, the model may have had more to write.
+        self.is_finished: Final = word.lower() in _TEXT_IS_OVER
+        self.is_cut: Final = outcome is Outcome.CUT_OFF
+        self.voids_reply: Final = outcome is Outcome.REFUSED or outcome is Outcome.REJECTED
+
+    def explain(self, message: str) -> str:
+        """`message`, with the provider's word for a cut."""
+        if not self.is_cut:
+            return message
+        cause = f"the finish reason is {self.word!r}" if self.word else "no finish reason came"
+        return f"{message}; {cause}"
+
+    def void_error(
+        self, make: Callable[[type[ParseError], str], ParseError], said: str, refusal: str = ""
+    ) -> ParseError:
+        """Why the reply is void. With no `refusal`, the end of what was `said` stands in."""
+        if self.outcome is Outcome.REJECTED:
+            return make(ParseError, f"The provider says to discard the reply: {self.word!r}")
+        words = refusal or said[-_WORDS_KEPT:]
+        error = make(RefusalError, f"The model refused: {words}" if words else "The model refused")
+        assert isinstance(error, RefusalError)
+        error.refusal = words
+        return error
 
 
-def _word_is_whole(s: Scan, finish_reason: str) -> bool:
-    """More digits may have been on their way, except where a number is the whole reply."""
-    word = s.builder.text.read()
-    if s.builder.depth:
-        return not s.in_key and (word in JSON_CONSTANTS or (s.repair and is_constant(word)))
-    if is_json_number(word):
-        return finish_reason not in CUT_OFF
-    return not is_json_number(word + "0")
+UNSTATED: Final = Ending(Outcome.UNSTATED, "")
+
+
+def ending_of(word: object, owed: bool = False) -> Ending:
+    """What a finish reason means. If one is `owed`, having none is a lost connection."""
+    if word is not None and not isinstance(word, str):
+        raise TypeError(f"finish_reason must be a string or None, not {word!r}")
+    if not word:
+        return Ending(Outcome.CUT_OFF, "") if owed else UNSTATED
+    name = word.lower()
+    # Adding up LangChain chunks joins a reason that was sent twice.
+    name = name[: (name + name).index(name, 1)]
+    if name == "refusal":
+        return Ending(Outcome.REFUSED, word)
+    if name == "schema_enforcement_failed":
+        return Ending(Outcome.REJECTED, word)
+    return Ending(Outcome.FINISHED if name in _NORMAL else Outcome.CUT_OFF, word)

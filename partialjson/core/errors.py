@@ -57,3 +57,7 @@ class RefusalError(ParseError):
     """The model declined to answer. `refusal` holds its words."""
 
     refusal: str = ""
+
+
+class NoFinalAnswerError(ParseError):
+    """The reply ends with no final answer."""

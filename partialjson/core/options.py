@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MAX_DEPTH: Final = 256
 MAX_CHARS: Final = 2**26
 MAX_DIGITS: Final = 4300
+MAX_MARKER: Final = 64  # it must fit in the look-ahead
 
 
 @final
@@ -26,6 +27,9 @@ class Settings:
         self.parse_float: Callable[[str], Any] | None = None
         self.max_depth: i64 = MAX_DEPTH
         self.max_chars: i64 = MAX_CHARS
+        self.reasoning: tuple[tuple[str, str], ...] = ()  # a user's own openers and closers
+        self.on_repair: Callable[[Any], object] | None = None
+        self.context: Any = None  # for the user's validators
         # Breaks a tie between documents. This is all that the core knows of a schema.
         self.accept: Callable[[Any], bool] | None = None
         # Reads whole, valid JSON faster than we can, and raises ValueError on all else.
@@ -50,13 +54,17 @@ class Settings:
                 raise ValueError(f"choose must be 'first', 'last' or None, not {value!r}")
             self.choose = value or ""
         elif name == "parse_float":
-            if value is not None and not callable(value):
-                raise TypeError(f"parse_float must be callable, not {value!r}")
-            self.parse_float = None if value is float else value
+            self.parse_float = None if value is float else _function(name, value)
+        elif name == "on_repair":
+            self.on_repair = _function(name, value)
+        elif name == "reasoning":
+            self.reasoning = _marker_pairs(value)
+        elif name == "context":
+            self.context = value
         elif name != "schema":
             raise TypeError(
-                f"unknown option {name!r}; the options are schema, extract, repair, "
-                "allow_truncated, choose, parse_float, max_depth and max_chars"
+                f"unknown option {name!r}; the options are schema, context, extract, reasoning, "
+                "repair, on_repair, allow_truncated, choose, parse_float, max_depth and max_chars"
             )
 
 
@@ -64,6 +72,23 @@ def _flag(name: str, value: object) -> bool:
     if not isinstance(value, bool):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return value
+
+
+def _function(name: str, value: Any) -> Any:
+    if value is not None and not callable(value):
+        raise TypeError(f"{name} must be callable, not {value!r}")
+    return value
+
+
+def _marker_pairs(value: object) -> tuple[tuple[str, str], ...]:
+    pairs: list[tuple[str, str]] = []
+    for pair in value if isinstance(value, (list, tuple)) else [value]:
+        if not (isinstance(pair, (list, tuple)) and [type(part) for part in pair] == [str, str]):
+            raise TypeError(f"reasoning must be a list of (opener, closer) pairs, not {value!r}")
+        if not all([marker.strip() != "" and len(marker) <= MAX_MARKER for marker in pair]):
+            raise ValueError(f"a reasoning marker must have 1 to {MAX_MARKER} characters: {pair!r}")
+        pairs.append((pair[0].strip(), pair[1].strip()))
+    return tuple(pairs)
 
 
 def _limit(name: str, value: object) -> int:

@@ -7,20 +7,19 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar, cast, final
 
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
-from partialjson.core.ending import CUT_OFF
+from partialjson.core.ending import Ending
 from partialjson.core.errors import (
     LimitError,
     NoJSONError,
     ParseError,
-    RefusalError,
     TruncatedError,
 )
-from partialjson.core.locate.bare import BareLocator
-from partialjson.core.locate.locator import Locator
-from partialjson.core.locate.ranking import Ranking
-from partialjson.core.locate.reply import ReplyLocator
-from partialjson.core.repair.record import Repair
-from partialjson.core.scan import Scan
+from partialjson.core.find.bare import BareLocator
+from partialjson.core.find.locator import Locator
+from partialjson.core.find.ranking import Ranking
+from partialjson.core.find.reply import ReplyLocator
+from partialjson.core.repairs import Repair
+from partialjson.core.scan import NOTHING, Scan
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -42,11 +41,7 @@ class Reader:
         self.failure: BaseException | None = None
         self.revised = False  # something that was shown has been replaced; the user clears it
         settings = self.scan.settings
-        self._locator: Final[Locator] = (
-            ReplyLocator(self.scan, ranking)
-            if settings.extract
-            else BareLocator(self.scan, ranking)
-        )
+        self._locator = self._new_locator()
         self._unread = ""  # a rule is waiting to see what follows this
         self._undecoded = b""
         self._next_check: i64 = min(_COMPACT_EVERY, settings.max_chars)
@@ -73,17 +68,15 @@ class Reader:
             self.ranking.was_reset or (shown is not None and shown.builder.changed)
         ) and self._flush()
 
-    def close(self, finish_reason: str | None = None) -> bool:
+    def close(self, ending: Ending) -> bool:
         """End the input, and return whether the value changed. Raises if it has no document."""
-        if finish_reason is not None and not isinstance(finish_reason, str):
-            raise TypeError(f"finish_reason must be a string or None, not {finish_reason!r}")
         if self.failure is not None:
             raise self.failure
         if self.closed:
             return False
         self.closed = True
         try:
-            self._end((finish_reason or "").lower())
+            self._end(ending)
         except BaseException as error:
             self.fail(error)
             raise
@@ -109,12 +102,21 @@ class Reader:
             kind, message, source.size, builder.path(builder.in_string), builder.plain()
         )
 
-    def refusal(self, words: str) -> RefusalError:
-        error = self.error(
-            RefusalError, f"The model refused: {words}" if words else "The model refused"
-        )
-        error.refusal = words
-        return error
+    def restart(self) -> bool:
+        """Withdraw all the text so far, and return whether the value changed."""
+        s = self.scan
+        self.ranking.withdraw_all(s.source.size)
+        s.state = NOTHING
+        s.repairs = []
+        s.source.pinned = False
+        self._locator = self._new_locator()
+        self._unread = ""
+        return self._flush()
+
+    def _new_locator(self) -> Locator:
+        if self.scan.settings.extract:
+            return ReplyLocator(self.scan, self.ranking)
+        return BareLocator(self.scan, self.ranking)
 
     def _take_bytes(self, data: bytes) -> None:
         try:
@@ -176,26 +178,27 @@ class Reader:
         s.ahead.starved = False
         self._unread = text[i:]
 
-    def _end(self, finish_reason: str) -> None:
+    def _end(self, ending: Ending) -> None:
         s = self.scan
         locator = self._locator
-        if finish_reason == "refusal":
-            raise self.refusal(s.source.between(0, s.source.size)[-200:])
+        if ending.voids_reply:
+            raise ending.void_error(self.error, s.source.between(0, s.source.size))
         s.ahead.final = True
         s.base = s.source.size - len(self._unread)
         self._deal_with_rest(self._unread, locator.read(self._unread, 0))
-        if self._undecoded and not (locator.in_document or finish_reason in CUT_OFF):
+        if self._undecoded and not (locator.in_document or ending.is_cut):
             raise self._not_utf_8()
         while True:
             s.base = s.source.size
-            locator.end(finish_reason)
+            locator.end(ending)
             if locator.go_back_to < 0:
                 break
             self._deal_with_rest("", 0)
         if self.ranking.decide() is not None:
             return
-        if locator.ends_mid_thought or finish_reason in CUT_OFF:
-            raise self.error(TruncatedError, "The input ends before the document starts")
+        if locator.ends_mid_thought or ending.is_cut:
+            message = ending.explain("The input ends before the document starts")
+            raise self.error(TruncatedError, message)
         raise self.error(NoJSONError, "No JSON found")
 
     def _flush(self) -> bool:

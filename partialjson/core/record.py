@@ -25,5 +25,9 @@ class Record:
         fields = ", ".join([f"{name}={value!r}" for name, value in self._fields().items()])
         return f"{type(self).__name__}({fields})"
 
+    def _asdict(self) -> dict[str, Any]:
+        """The constructor's arguments, under the name by which serializers know a named tuple's."""
+        return self._fields()
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(self._fields().values())
+        return type(self), tuple(self._asdict().values())

@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Final, final
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
 from partialjson.core.errors import LimitError, ParseError, TruncatedError
-from partialjson.core.keys import KeyCache
 from partialjson.core.lookahead import REACH, Lookahead
 from partialjson.core.options import Settings
-from partialjson.core.repair.note import Note
 from partialjson.core.repair.odd_string import OddString
+from partialjson.core.repairs import ListedRepair
 from partialjson.core.source import Source
 
 if TYPE_CHECKING:
@@ -48,10 +47,9 @@ class Scan:
         self.repair = settings.repair
         self.source: Final = Source()
         self.ahead: Final = Lookahead()
-        self.keys: Final = KeyCache()
         self.base: i64 = 0  # the position of the text being read
         self.builder = _NO_DOCUMENT
-        self.repairs: list[Note] = []
+        self.repairs: list[ListedRepair] = []
         self.state: i64 = NOTHING
         self.state_after_comment: i64 = NOTHING
         self.comma_pos: i64 = 0
@@ -77,7 +75,7 @@ class Scan:
         self.digits: i64 = 0
         self.point: i64 = -1
 
-    def begin(self, builder: Builder, repairs: list[Note], fenced: bool) -> None:
+    def begin(self, builder: Builder, repairs: list[ListedRepair], fenced: bool) -> None:
         self.builder = builder
         self.repairs = repairs
         self.fenced = fenced
@@ -171,7 +169,7 @@ class Scan:
 
     def list_repair(self, kind: str, pos: i64) -> None:
         if self.settings.list_repairs:
-            self.repairs.append(Note(kind, pos, self.builder.place(self._is_in_member())))
+            self.repairs.append(ListedRepair(kind, pos, self.builder.place(self._is_in_member())))
 
     def behind(self, i: i64, size: i64 = REACH) -> str:
         """The text just before index `i`, whichever chunks it came in."""

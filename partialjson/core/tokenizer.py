@@ -121,7 +121,7 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
         return read_control_character(s, text, start, i)
     closes = c == quote and s.odd is None
     if closes and s.in_key and s.last == ch.END and i > start and _plainly_closes(s, text, i):
-        s.close_key(s.keys.slice(text, start, i), i)
+        s.close_key(text[start:i], i)
         return i + 1
     if i > start:
         s.add_text(text[start:i])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -31,7 +31,10 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
     diff: bool | Literal["append"] = False  # type: ignore[assignment]
     """Stream RFC 6902 patches. With "append", a growing string sends only its new text."""
     extract: bool = True
+    reasoning: Sequence[tuple[str, str]] = ()
     repair: bool = True
+    on_repair: Callable[[Any], object] | None = None
+    context: Any = None
     allow_truncated: bool = False
     choose: Literal["first", "last"] | None = None
     parse_float: Callable[[str], Any] | None = None

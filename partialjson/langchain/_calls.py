@@ -17,7 +17,7 @@ from partialjson.langchain._errors import translate
 from partialjson.langchain._outputs import as_snapshot
 from partialjson.langchain._pump import ViewPump
 from partialjson.langchain._tape import whole
-from partialjson.views.tool_calls import ToolCall, ToolCalls
+from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
 from partialjson.views.view import View
 
 
@@ -78,7 +78,7 @@ class FinalCalls(ViewPump):
         return super().push(item)
 
     def take(self) -> list[Any]:
-        self.view.out.clear()
+        self.out.clear()
         return []
 
     def take_before_error(self) -> list[Any]:

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from partialjson import _views
 from partialjson._loads import loads
-from partialjson.core.ending import CUT_OFF
 from partialjson.core.errors import ParseError
 from partialjson.core.values import MISSING, same_value
 from partialjson.langchain._dumping import to_json_data
@@ -16,23 +15,16 @@ from partialjson.langchain._errors import translate
 from partialjson.langchain._outputs import Patch, Unsettled, as_snapshot, root_patch
 from partialjson.langchain._pump import ViewPump
 from partialjson.langchain._series import Series, open_path
-from partialjson.providers.intake import Intake
-from partialjson.views.view import DocumentView, View
-from partialjson.views.whole_text import WholeText
+from partialjson.views.document import DocumentView
+from partialjson.views.view import View
 
 
 def loaded(reply: object, options: dict[str, Any]) -> Any:
-    """The value of a whole reply by `loads`, or `MISSING` if the way that it ended may matter."""
-    if options["allow_truncated"]:
+    """The value of a whole text by `loads`, or `MISSING` if the way that it ended may matter."""
+    if options["allow_truncated"] or not isinstance(reply, str):
         return MISSING
-    text = WholeText()
-    intake = Intake(text)
     try:
-        intake.push(reply)
-        intake.finish()
-        if text.finish_reason in CUT_OFF:
-            return MISSING
-        return loads(text.result(), **options)
+        return loads(reply, **options)
     except ParseError:
         return MISSING
     except ValidationError as error:

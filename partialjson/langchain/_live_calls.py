@@ -11,8 +11,8 @@ from partialjson.langchain._calls import FinalCalls, Layout
 from partialjson.langchain._dumping import to_json_data
 from partialjson.langchain._outputs import UNSETTLED, OpenPath, Patch, Unsettled, root_patch
 from partialjson.langchain._series import Series, open_path
+from partialjson.views.calls.tool_calls import ToolCall
 from partialjson.views.snapshots import Snapshots
-from partialjson.views.tool_calls import ToolCall
 from partialjson.views.view import View
 
 
@@ -38,12 +38,12 @@ class _Live(FinalCalls):
         """Empty the view's output, and give each change with its call's place."""
         places = self._places
         calls = []
-        for call in self.view.out:
+        for call in self.out:
             if call.index < len(places):
                 calls.append(call)
             else:
                 self._early.setdefault(call.index, []).append(call)
-        self.view.out.clear()
+        self.out.clear()
         while early := self._early.pop(len(places), None):
             is_wanted = self.layout.wants(early[0]) and not (
                 self.layout.first_only and self._placed

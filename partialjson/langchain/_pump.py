@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any, Protocol
 
+from partialjson._pipeline import Pipeline
 from partialjson.langchain._dumping import to_json_data
 from partialjson.langchain._errors import BAD_REPLY, translate
 from partialjson.langchain._outputs import root_patch
-from partialjson.providers.intake import Intake
 from partialjson.views.view import View
 
 
@@ -40,26 +40,29 @@ class ViewPump:
     def __init__(self, view: View) -> None:
         self.view = view
         self.chunks: list[Any] = []
-        self._intake = Intake(view)
+        self._pipeline = Pipeline(view)
+        self.out: list[Any] = []
 
     def push(self, item: Any) -> Iterable[Any]:
         self.chunks.append(item)
         try:
-            self._intake.push(item)
+            if self._pipeline.push(item):
+                self.out.extend(self._pipeline.drain())
         except BAD_REPLY as error:
             return self._fail(error)
-        return self.take() if self.view.out else ()
+        return self.take() if self.out else ()
 
     def finish(self) -> Iterable[Any]:
         try:
-            self._intake.finish()
+            self._pipeline.finish()
+            self.out.extend(self._pipeline.drain())
             return self.take_last()
         except BAD_REPLY as error:
             return self._fail(error)
 
     def take(self) -> list[Any]:
         """Empty the view's output, and give what should be made of it."""
-        out = self.view.out
+        out = self.out
         outputs = out.copy()
         out.clear()
         return outputs

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import threading
+from contextlib import suppress
 from typing import Any, TextIO
 from uuid import UUID
 
@@ -11,27 +12,25 @@ from langchain_core.callbacks import StreamingStdOutCallbackHandler
 from langchain_core.outputs import LLMResult
 
 from partialjson._display import visible
+from partialjson._pipeline import Pipeline
 from partialjson.core.errors import ParseError
-from partialjson.providers.intake import Intake
-from partialjson.views.final_answer import FinalAnswer
+from partialjson.views.answer.final_answer import FinalAnswer
 
 
 class _Run:
     def __init__(self, view: FinalAnswer) -> None:
-        self.out = view.out
+        self.out: list[str] = []
         self.streamed = False
-        self._intake: Intake | None = Intake(view)
+        self._pipeline = Pipeline(view)
 
     def read(self, items: list[object], last: bool) -> None:
-        if self._intake is None:
-            return
-        try:
+        with suppress(ParseError):  # most of an agent's replies have no final answer
             for item in items:
-                self._intake.push(item)
+                self._pipeline.push(item)
+                self.out.extend(self._pipeline.drain())
             if last:
-                self._intake.finish()
-        except ParseError:  # most of an agent's replies have no final answer
-            self._intake = None
+                self._pipeline.finish()
+                self.out.extend(self._pipeline.drain())
 
 
 class FinalStreamingStdOutCallbackHandler(StreamingStdOutCallbackHandler):

@@ -15,7 +15,7 @@ from partialjson.langchain._outputs import Patch
 from partialjson.langchain._pump import Lazy, Pump, ViewPump
 from partialjson.langchain._step import Step
 from partialjson.langchain._tape import is_chunk
-from partialjson.views.final_answer import FinalAnswer
+from partialjson.views.answer.final_answer import FinalAnswer
 from partialjson.views.view import View
 
 if TYPE_CHECKING:

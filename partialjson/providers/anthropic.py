@@ -76,5 +76,5 @@ class Anthropic:
 
     def _read_stop(self, stop: object) -> None:
         self._reply.note_reason(text_field(stop, "stop_reason"))
-        if self._reply.message.reason == "refusal":
+        if self._reply.message.stated.reason == "refusal":
             self._reply.refuse(text_field(field(stop, "stop_details"), "explanation"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
+from partialjson.core.ending import Ending
 from partialjson.providers import anthropic, langchain, openai_chat
 from partialjson.providers.anthropic import Anthropic
 from partialjson.providers.fields import field, provider_error
@@ -17,30 +18,7 @@ from partialjson.views.view import View
 @final
 class Intake:
     def __init__(self, view: View) -> None:
-        self.view = view
-        self._items: _Items | None = None  # plain text has no need of it
-
-    def push(self, item: object) -> None:
-        if isinstance(item, str) or isinstance(item, bytes):
-            self.view.feed(item)
-            return
-        items = self._items
-        if items is None:
-            items = self._items = _Items(Reply(self.view))
-        items.read(item)
-
-    def finish(self) -> None:
-        """Close the view, with the finish reason that the items gave."""
-        if self._items is None:
-            self.view.close(None)
-        else:
-            self._items.reply.finish()
-
-
-@final
-class _Items:
-    def __init__(self, reply: Reply) -> None:
-        self.reply = reply
+        self.reply = reply = Reply(view)
         self._chat = OpenAIChat(reply)
         self._responses = OpenAIResponses(reply)
         self._anthropic = Anthropic(reply)
@@ -66,6 +44,14 @@ class _Items:
                 self._read_typed(kind, item)
             else:
                 self._read_untyped(item)
+
+    def finish(self) -> None:
+        """Close the view, with the ending that the items gave."""
+        self.reply.finish()
+
+    def ending(self) -> Ending:
+        """What the provider has said so far of the latest message."""
+        return self.reply.message.stated
 
     def _read_typed(self, kind: str, item: object) -> None:
         if kind.startswith("response."):

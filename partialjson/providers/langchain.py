@@ -143,14 +143,14 @@ class LangChain:
             if "token_usage" in metadata:  # it was not streamed, so none of it was lost on the way
                 reply.message.owes_reason = False
         normalized = metadata.get("normalized_finish_reason")
-        if normalized is not None:
+        if normalized is not None and normalized != "other":
             reply.note_reason(str(normalized))
-        if normalized is None or reply.message.reason in ("stop", "other"):
+        if normalized in (None, "stop", "other"):
             for key in _REASON_KEYS:
                 if isinstance(metadata.get(key), str):
                     reply.note_reason(metadata[key])
                     break
-        if reply.message.reason == "refusal" and not reply.message.refusal:
+        if reply.message.stated.reason == "refusal" and not reply.message.refusal:
             reply.refuse(text_field(metadata.get("stop_details"), "explanation"))
 
     def _read_calls(self, message: dict[str, Any]) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections import deque
 from typing import final
 
-from partialjson.providers.finish import normal_reason
+from partialjson.core.ending import UNSTATED, Ending, ending_of
 from partialjson.views.view import View
 
 
@@ -15,17 +16,17 @@ class Message:
         self.number = number
         self.id = ""
         self.begun = False  # it has text or a call
-        self.reason = ""
+        self.stated = UNSTATED
         self.owes_reason = False  # its protocol always sends one, so none means a lost connection
         self.refusal: list[str] = []
         self.has_text = False
-        self.muted = False  # the view does not want the text of this phase
+        self.said: deque[str] = deque(maxlen=200)  # a refusal may have no other words
         self.phase = ""
         self.phase_block: object = None
         self.ended = False
 
-    def finish_reason(self) -> str | None:
-        return self.reason or ("length" if self.owes_reason else None)
+    def ending(self) -> Ending:
+        return self.stated if self.stated.word else ending_of(None, self.owes_reason)
 
 
 @final
@@ -45,20 +46,26 @@ class Reply:
 
     def text(self, text: str) -> None:
         message = self.message
-        if not text or message.muted:
+        if not text:
+            return
+        if message.phase == "commentary":
+            self.view.feed_commentary(text)
             return
         if message is not self._speaker:
             if self._speaker is not None:
                 self.view.switch_message(message.has_text)
-                self.view.begin_phase(message.phase)
+                if message.phase == "final_answer":
+                    self.view.begin_answer()
             self._speaker = message
             message.begun = message.has_text = True
+        message.said.append(text)
         self.view.feed(text)
 
     def phase(self, phase: str) -> None:
         if phase != self.message.phase:
             self.message.phase = phase
-            self.message.muted = not self.view.begin_phase(phase)
+            if phase == "final_answer":
+                self.view.begin_answer()
 
     def call(self, index: object, id: str, name: str, arguments: object) -> None:
         if not isinstance(arguments, str):
@@ -68,7 +75,7 @@ class Reply:
 
     def parsed_call(self, index: object, id: str, name: str, arguments: object, last: bool) -> None:
         """A call whose raw text is gone. Whoever parsed it may have closed what was cut off."""
-        if last and arguments and self.message.finish_reason() == "length":
+        if last and arguments and self.message.ending().is_cut:
             reopened = json.dumps(arguments, ensure_ascii=False).rstrip("}]").removesuffix('"')
             self.call(index, id, name, reopened)
         else:
@@ -84,22 +91,23 @@ class Reply:
 
     def note_reason(self, reason: str) -> None:
         """A later reason never hides a refusal, and only a refusal hides a cut."""
-        reason = normal_reason(reason)
-        if reason == "refusal" or (reason and self.message.reason not in ("refusal", "length")):
-            self.message.reason = reason
+        ending, earlier = ending_of(reason), self.message.stated
+        if ending.voids_reply or (reason and not (earlier.voids_reply or earlier.is_cut)):
+            self.message.stated = ending
 
     def end_message(self) -> None:
         message = self.message
         message.ended = True
-        if message.refusal or message.reason == "refusal":
-            if not message.refusal:
-                self.view.close("refusal")  # the text so far is all that the model said
-            raise self.view.refusal("".join(message.refusal))
-        self.view.end_message(message.number, message.finish_reason())
+        if message.refusal:
+            self.note_reason("refusal")
+        if message.stated.voids_reply:
+            said, refusal = "".join(message.said), "".join(message.refusal)
+            raise message.stated.void_error(self.view.error, said, refusal)
+        self.view.end_message(message.number, message.ending())
 
     def finish(self) -> None:
         last = self._speaker or self.message
         for message in self._messages:
             self.message = message
             self.end_message()
-        self.view.close(last.finish_reason())
+        self.view.close(last.ending())

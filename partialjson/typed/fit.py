@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from pydantic_core import PydanticSerializationError, to_json
 
+from partialjson.core.ending import UNSTATED
 from partialjson.core.errors import ParseError
-from partialjson.core.locate.ranking import Ranking
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.options import Settings
 from partialjson.core.reader import Reader
 from partialjson.core.scan import Scan
@@ -127,7 +128,7 @@ class Fitter:
         reader = Reader(Ranking(Scan(settings), None))
         try:
             reader.feed(text)
-            reader.close()
+            reader.close(UNSTATED)
         except ParseError:
             return MISSING
         return reader.shown().peek()

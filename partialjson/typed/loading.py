@@ -8,11 +8,12 @@ from typing import Any, Final
 from jiter import from_json
 from pydantic_core import ValidationError
 
+from partialjson.core.ending import UNSTATED
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING
 from partialjson.typed.schema import schema_of
 from partialjson.typed.views import Validated
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 # The start of any string that holds JSON, and of a few that do not.
 _MAY_BE_ENCODED: Final = re.compile(rb'"(?:[\[{]|\\[nrtu]| +[\[{\\])')
@@ -25,7 +26,7 @@ def load(text: Any, is_bare: bool, schema: object, settings: Settings) -> Any:
             return value
     view = Validated(DocumentView(settings), schema)
     view.feed(text)
-    view.close(None)
+    view.close(UNSTATED)
     return view.take_result()
 
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import Any, final
 
+from partialjson.core.ending import Ending
 from partialjson.core.options import Settings
-from partialjson.core.repair.record import Repair
+from partialjson.core.repairs import Repair
 from partialjson.core.values import MISSING, Path
 from partialjson.typed.copying import spare_copy
 from partialjson.typed.equality import same_partial
 from partialjson.typed.judge import ENCODED_JSON, Judge, Verdict
 from partialjson.typed.listeners import listen
 from partialjson.typed.partials import Partials
+from partialjson.views.document import DocumentView
 from partialjson.views.documents import Documents
 from partialjson.views.items import Items
-from partialjson.views.view import DocumentView
 
 
 class _Around(DocumentView):
@@ -29,11 +30,17 @@ class _Around(DocumentView):
     def feed(self, chunk: object) -> None:
         self.view.feed(chunk)
 
-    def close(self, finish_reason: str | None) -> None:
-        self.view.close(finish_reason)
+    def close(self, ending: Ending) -> None:
+        self.view.close(ending)
 
     def result(self) -> Any:
         return self.view.result()
+
+    def can_slice(self) -> bool:
+        return self.view.can_slice()
+
+    def withdraw_text(self) -> None:
+        self.view.withdraw_text()
 
     def repairs(self) -> list[Repair]:
         listed = self.view.repairs()
@@ -62,8 +69,8 @@ class Validated(_Around):
         self.is_valid = False
         self._unseen: object = MISSING  # the validated value, or a copy, that no caller has
 
-    def close(self, finish_reason: str | None) -> None:
-        self.view.close(finish_reason)
+    def close(self, ending: Ending) -> None:
+        self.view.close(ending)
         if self.is_valid:
             return
         try:
@@ -123,10 +130,10 @@ class TypedSnapshots(Growing):
         if self.take_change():
             self._show()
 
-    def close(self, finish_reason: str | None) -> None:
+    def close(self, ending: Ending) -> None:
         if self.is_valid:
             return
-        super().close(finish_reason)
+        super().close(ending)
         value = self.result()
         last = self._last
         if type(last) is not type(value) or not same_partial(last, value, False):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, final
 
+from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError
-from partialjson.core.locate.candidate import Candidate
-from partialjson.core.locate.ranking import Ranking
+from partialjson.core.find.candidate import Candidate
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.options import Settings
 from partialjson.core.reader import Reader
 from partialjson.core.scan import Scan
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -68,9 +69,9 @@ class Documents(DocumentView):
             if self._candidates.found:
                 self._give()
 
-    def close(self, finish_reason: str | None) -> None:
+    def close(self, ending: Ending) -> None:
         try:
-            self.reader.close(finish_reason)
+            self.reader.close(ending)
         finally:
             self._give()
 

@@ -7,9 +7,8 @@ from typing import Any, Final, final
 from partialjson.core.builder import Builder
 from partialjson.core.options import Settings
 from partialjson.core.record import Record
-from partialjson.core.stack import Stack
 from partialjson.core.values import Path
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 
 @final
@@ -69,18 +68,21 @@ Event = Start | Delta | Done | Reset
 class Events(DocumentView):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, True)
-        self._open: Final = Stack()
+        self._open: Final[list[Path]] = []
+
+    def can_slice(self) -> bool:
+        return True
 
     def begin(self, builder: Builder) -> None:
         builder.sharing = True
 
     def start(self, key: str | int, kind: str) -> None:
         path = self._path_of(key)
-        self._open.push(path)
+        self._open.append(path)
         self.out.append(Start(path, kind))
 
     def delta(self, text: str) -> None:
-        self.out.append(Delta(self._open.top(), text))
+        self.out.append(Delta(self._open[-1], text))
 
     def end(self, value: object) -> None:
         self.out.append(Done(self._open.pop(), value))
@@ -89,11 +91,11 @@ class Events(DocumentView):
         self.out.append(Done(self._path_of(key), value))
 
     def reset(self) -> None:
-        self._open.size = 0
+        self._open.clear()
         self.out.append(Reset())
 
     def _path_of(self, key: str | int) -> Path:
-        if self._open.size == 0:
+        if len(self._open) == 0:
             return ()
-        parent: Path = self._open.top()
+        parent: Path = self._open[-1]
         return parent + (key,)  # noqa: RUF005 (unpacking goes through a list)

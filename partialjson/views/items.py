@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core.builder import Builder
+from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
 from partialjson.core.retelling import retell
-from partialjson.core.stack import Stack
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -37,7 +37,7 @@ class Items(DocumentView):
         self._drop = drop
         self._convert = convert
         self._builder = self.reader.shown()
-        self._states: Final = Stack()  # of each open value
+        self._states: Final[list[int]] = []  # of each open value
         self._open_matches: i64 = 0
         self._unconverted: list[tuple[Any, Path]] = []
         self._given: Final[dict[Path, Any]] = {}
@@ -54,9 +54,9 @@ class Items(DocumentView):
         if self._overturned and self._drop:
             raise self.reader.error(AmbiguousError, _OVERTURNED)
 
-    def close(self, finish_reason: str | None) -> None:
+    def close(self, ending: Ending) -> None:
         try:
-            self.reader.close(finish_reason)
+            self.reader.close(ending)
         finally:
             self._give()
         if self._overturned or (self._revised and not self._given_still_holds()):
@@ -67,13 +67,16 @@ class Items(DocumentView):
             raise RuntimeError("the items were dropped, so there is no final value to collect")
         return super().result()
 
+    def can_slice(self) -> bool:
+        return True
+
     def begin(self, builder: Builder) -> None:
         self._builder = builder
         builder.forgetful = self._drop
 
     def start(self, key: str | int, kind: str) -> None:
         state = self._state_of(key)
-        self._states.push(state)
+        self._states.append(state)
         if self._pattern.matches(state):
             self._open_matches += 1
             self._builder.forgetful = False
@@ -93,7 +96,7 @@ class Items(DocumentView):
             self._revise()
 
     def reset(self) -> None:
-        self._states.size = 0
+        self._states.clear()
         self._open_matches = 0
         self._overturned = False
         self._revise()
@@ -116,9 +119,9 @@ class Items(DocumentView):
         self._given.update(twin._given)
 
     def _state_of(self, key: str | int) -> int:
-        if self._states.size == 0:
+        if len(self._states) == 0:
             return self._pattern.at_root
-        state: int = self._states.top()
+        state: int = self._states[-1]
         return self._pattern.advance(state, key) if state else 0
 
     def _match(self, value: object) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from partialjson.core.builder import Builder
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, plain_copy, same_value
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from partialjson.core.ending import Ending
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, same_value, unshare
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 
 class Snapshots(DocumentView):
@@ -25,6 +26,6 @@ class Snapshots(DocumentView):
         self.last = snapshot
         self.out.append(snapshot)
 
-    def close(self, finish_reason: str | None) -> None:
-        super().close(finish_reason)
+    def close(self, ending: Ending) -> None:
+        super().close(ending)
         unshare(self.last)  # nothing else will share its parts now

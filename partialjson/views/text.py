@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import STRING
 from partialjson.core.options import Settings
 from partialjson.core.paths import exact_path
 from partialjson.core.values import MISSING, value_at
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -30,8 +31,8 @@ class Text(DocumentView):
         self._to_repeat = ""
         self._repeated: i64 = 0
 
-    def close(self, finish_reason: str | None) -> None:
-        super().close(finish_reason)
+    def close(self, ending: Ending) -> None:
+        super().close(ending)
         value = value_at(self.reader.shown().peek(), self._path)
         if (value if isinstance(value, str) else "") != self._given.read():
             raise self.reader.error(

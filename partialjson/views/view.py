@@ -1,25 +1,24 @@
-"""What a driver needs from a view."""
+"""What the pipeline and the providers need from a view."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, Final
 
-from partialjson.core.errors import AmbiguousError, RefusalError
+from partialjson.core.ending import Ending
+from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.listener import Listener
-from partialjson.core.locate.ranking import Ranking
-from partialjson.core.options import Settings
-from partialjson.core.reader import Reader
-from partialjson.core.repair.record import Repair
-from partialjson.core.scan import Scan
+from partialjson.core.repairs import Repair
 
 SEVERAL_MESSAGES: Final = (
     "The stream holds the text of several messages; pass on only one of them "
     "(in LangGraph, filter on metadata['langgraph_node'])"
 )
+SLICE: Final = 2048
 
 
 class View(Listener):
-    """`feed` and `close` add to `out`. A driver hands that on before any error they raised."""
+    """Each method may add to `out`, which the pipeline hands on before any error that it raised."""
 
     def __init__(self) -> None:
         self.out: list[Any] = []
@@ -28,7 +27,7 @@ class View(Listener):
         """Read a chunk of the reply's text, as `str` or UTF-8."""
         raise NotImplementedError
 
-    def close(self, finish_reason: str | None) -> None:
+    def close(self, ending: Ending) -> None:
         raise NotImplementedError
 
     def result(self) -> Any:
@@ -36,72 +35,65 @@ class View(Listener):
         raise NotImplementedError
 
     def repairs(self) -> list[Repair]:
-        raise NotImplementedError
+        return []
 
     def is_whole(self) -> bool:
         """Whether the document is known to have closed."""
         return False
 
+    def is_complete(self, path: object) -> bool:
+        """Whether the document's value at a user's `path` has arrived and is whole."""
+        raise RuntimeError("is_complete() needs a view that reads the reply's document")
+
+    def error(self, kind: type[ParseError], message: str) -> ParseError:
+        """An error at the end of the text so far."""
+        return kind(message)
+
+    def can_slice(self) -> bool:
+        """Whether a large chunk may be read as several, so that its output does not pile up."""
+        return False
+
+    def feed_in_steps(self, chunk: Any) -> Iterator[None]:
+        """`feed` for a large chunk. It pauses wherever the output so far can be handed on."""
+        size = SLICE if self.can_slice() else len(chunk)
+        for start in range(0, len(chunk), size):
+            self.feed(chunk[start : start + size])
+            yield None
+
     # The rest is what a provider's items say besides text. `message` numbers a stream's messages.
 
-    def begin_phase(self, phase: str) -> bool:
-        """The text that follows has this phase, or "" for none. Returns whether to feed it."""
-        return phase != "commentary"
+    def feed_reasoning(self, text: str) -> None:
+        """Read reasoning that the provider keeps apart from the text."""
+
+    def feed_commentary(self, text: str) -> None:
+        """Read words for the user that the provider says are not part of the answer."""
+
+    def begin_answer(self) -> None:
+        """The provider says that the text that follows is the final answer."""
 
     def switch_message(self, resumed: bool) -> None:
         """The text that follows is another message's; if `resumed`, one that had text before."""
         raise AmbiguousError(SEVERAL_MESSAGES)
 
-    def feed_call(self, message: int, index: object, id: str, name: str, fragment: str) -> None:
+    def withdraw_text(self) -> None:
+        """All the text so far is withdrawn. What still stands of it is then fed again."""
+
+    def feed_call(
+        self, message: int, index: object, id: str, name: str, fragment: str, namespace: str = ""
+    ) -> None:
         """Read a piece of a tool call. What it lacks is "", or `None` for the index."""
 
     def end_call(self, message: int, index: object) -> None:
         """The provider has closed this call, which does not show that it is whole."""
 
-    def end_message(self, message: int, finish_reason: str | None) -> None:
-        """Nothing more of this message will come."""
+    def cut_call(self, message: int, index: object) -> None:
+        """The provider says that this call is unfinished, however whole it looks."""
 
-    def refusal(self, words: str) -> RefusalError:
-        return Reader(Ranking(Scan(Settings({})), None)).refusal(words)
+    def withdraw_call(self, message: int, index: object) -> None:
+        """The provider has taken this call back, and its index may be used again."""
 
+    def hold_calls(self, message: int) -> None:
+        """This message's ending may yet reject its calls, so none is done before it."""
 
-class DocumentView(View):
-    """A view of the reply's one document. As it stands, it yields nothing and has a `result`."""
-
-    def __init__(self, settings: Settings, listens: bool = False) -> None:
-        super().__init__()
-        self.reader = Reader(Ranking(Scan(settings), None))
-        if listens:
-            self.reader.ranking.listener = self
-
-    def feed(self, chunk: object) -> None:
-        if self.reader.feed(chunk):
-            self.changed()
-
-    def close(self, finish_reason: str | None) -> None:
-        if self.reader.close(finish_reason):
-            self.changed()
-
-    def changed(self) -> None:
-        """The last chunk has changed the value."""
-
-    def result(self) -> Any:
-        return self.reader.shown().plain()
-
-    def repairs(self) -> list[Repair]:
-        return self.reader.repairs()
-
-    def is_whole(self) -> bool:
-        return self.reader.shown().is_whole()
-
-    def switch_message(self, resumed: bool) -> None:
-        """Prose may come first, as when an agent says what it will do. A document may not."""
-        ranking = self.reader.ranking
-        if not resumed and (ranking.shown is None or self.is_whole()):
-            self.feed("\n\n")
-            if ranking.takes_all or (ranking.shown is None and ranking.leader is None):
-                return
-        raise self.reader.error(AmbiguousError, SEVERAL_MESSAGES)
-
-    def refusal(self, words: str) -> RefusalError:
-        return self.reader.refusal(words)
+    def end_message(self, message: int, ending: Ending) -> None:
+        """Nothing more of this message will come. An ending that voids it is raised instead."""

@@ -16,7 +16,7 @@ from support.server import (
 
 import partialjson as pj
 from partialjson.providers.errors import ProviderError
-from partialjson.views.tool_calls import ToolCall
+from partialjson.views.calls.tool_calls import ToolCall
 
 pytestmark = pytest.mark.filterwarnings("ignore:Received unexpected tool content block")
 

@@ -8,8 +8,8 @@ from support.reading import splits
 from support.wire import Reply, events
 
 import partialjson as pj
-from partialjson.views.errors import NoFinalAnswerError
-from partialjson.views.final_answer import FinalAnswer
+from partialjson.core.errors import NoFinalAnswerError
+from partialjson.views.answer.final_answer import FinalAnswer
 
 
 def read(source, options=None, **arguments):

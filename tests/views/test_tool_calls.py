@@ -9,8 +9,8 @@ from support.reading import splits
 from support.wire import Call, Reply, chat_chunk, events
 
 import partialjson as pj
-from partialjson.providers.intake import Intake
-from partialjson.views.tool_calls import ToolCall, ToolCalls
+from partialjson._pipeline import Pipeline
+from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
 
 
 def chunks(*fragments, finish="tool_calls"):
@@ -212,10 +212,10 @@ def test_limits_apply_to_each_call():
 def test_on_error_hears_of_each_failure_in_place_of_raising():
     failures = []
     view = ToolCalls({}, on_error=lambda call, error: failures.append((call.name, type(error))))
-    intake = Intake(view)
+    pipeline = Pipeline(view)
     for chunk in chunks((0, "a", "f", "[]"), (1, "b", "g", Y), (2, "c", "h", X[:3])):
-        intake.push(chunk)
-    intake.finish()
+        pipeline.push(chunk)
+    pipeline.finish()
     assert failures == [("f", pj.ParseError), ("h", pj.TruncatedError)]
     assert view.result() == [ToolCall("b", "g", {"y": 2}, True)]
 

@@ -8,7 +8,7 @@ from partialjson.core import chars as ch
 from partialjson.core import scan as st
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, after_quoted_key
+from partialjson.core.repair.upcoming import NOT_FOUND, after_bare_key, after_quoted_key
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:

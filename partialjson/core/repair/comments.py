@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.repair.shapes import is_comment
+from partialjson.core.repair.upcoming import is_comment
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final
 from partialjson.core import chars as ch
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.repair import shapes
+from partialjson.core.repair import upcoming
 from partialjson.core.repair.latex import is_latex_command
 from partialjson.core.repair.quotes import member_follows
 from partialjson.core.scan import Scan
@@ -213,15 +213,15 @@ def _ends_path(s: Scan, i: i64) -> bool:
     """Whether the quote at `i` closes a path that ends in a backslash."""
     a = s.ahead
     j = a.skip_space(i + 1)
-    after_comma = a.skip_space(j + 1) if a.at(j) == ch.COMMA else shapes.NOT_FOUND
+    after_comma = a.skip_space(j + 1) if a.at(j) == ch.COMMA else upcoming.NOT_FOUND
     if s.builder.depth == 0:
         return False
     if s.odd is not None and s.odd.has_stray:
-        if after_comma == shapes.NOT_FOUND:
+        if after_comma == upcoming.NOT_FOUND:
             return a.at(j) == s.builder.top.closer
         return member_follows(s, after_comma)
     # With no stray so far, only text that rules out valid JSON will do.
-    if after_comma == shapes.NOT_FOUND:
+    if after_comma == upcoming.NOT_FOUND:
         return a.line_ends(i, j) > 0 and a.at(j) == s.builder.top.closer
     return a.at(after_comma) == s.quote and ch.is_alnum(a.at(after_comma + 1))
 
@@ -230,15 +230,15 @@ def _read_invalid_escape(s: Scan, i: i64, c: i64) -> i64:
     a = s.ahead
     decoded, end = _foreign_escape(a, i + 2, c)
     has_stray = s.odd is not None and s.odd.has_stray
-    if end != shapes.NOT_FOUND and c != ch.APOSTROPHE and (has_stray or _in_path(s, i)):
+    if end != upcoming.NOT_FOUND and c != ch.APOSTROPHE and (has_stray or _in_path(s, i)):
         # Python's repr escapes every backslash, and writes a code only for what does not print.
         is_code = end > i + 2 and not decoded.isprintable()
         is_repr = is_code and (s.quote == ch.APOSTROPHE or decoded.isascii())
-        end = end if is_repr and not has_stray else shapes.NOT_FOUND
+        end = end if is_repr and not has_stray else upcoming.NOT_FOUND
     names_folder = ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
     if a.starved:
         return i
-    if end != shapes.NOT_FOUND:
+    if end != upcoming.NOT_FOUND:
         s.mend("foreign_escape", i)
         if decoded:
             s.add_text(decoded)
@@ -265,7 +265,7 @@ def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
         return "\v", end
     elif c == ch.ZERO and not ch.is_digit(a.at(end)):
         return "\0", end
-    return "", shapes.NOT_FOUND
+    return "", upcoming.NOT_FOUND
 
 
 def _add_stray(s: Scan, i: i64) -> None:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core.errors import AmbiguousError
-from partialjson.core.repair import shapes
-from partialjson.core.repair.shapes import NOT_FOUND
+from partialjson.core.repair import upcoming
+from partialjson.core.repair.upcoming import NOT_FOUND
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _curly_quote_ends(s: Scan, text: str, i: i64) -> bool:
     key = a.skip_space(i + 2)
     if a.at(key) != ch.QUOTE or not ch.is_alnum(a.at(key + 1)):
         return False
-    if shapes.after_quoted_key(a, key) == NOT_FOUND:
+    if upcoming.after_quoted_key(a, key) == NOT_FOUND:
         return False
     recent = s.odd_string().recent()
     return recent.count("“") <= recent.count("”")
@@ -154,7 +154,7 @@ def _role_in_quotation(s: Scan, i: i64) -> i64:
     if not s.odd_string().open_brackets:
         if a.at(j) == s.builder.top.closer and ch.is_closer(a.at(j)):
             return _UNDECIDED
-        if a.at(j) == ch.COMMA and shapes.after_quoted_key(a, a.skip_space(j + 1)) != NOT_FOUND:
+        if a.at(j) == ch.COMMA and upcoming.after_quoted_key(a, a.skip_space(j + 1)) != NOT_FOUND:
             return _UNDECIDED
     nests = s.last == ch.SPACE and ch.is_alnum(a.at(i + 1))
     return _OPENS_QUOTATION if nests else _CLOSES_QUOTATION
@@ -172,18 +172,18 @@ def _json_goes_on(s: Scan, i: i64) -> bool:
         is_clean = c == ch.COMMA and (s.odd is None or not s.odd.has_inner_quote)
         return (is_clean and not is_doubtful_ending(s)) or member_follows(s, a.skip_space(j + 1))
     spaced = j > i + 1
-    if shapes.is_comment(a, j):
+    if upcoming.is_comment(a, j):
         return spaced or not (_leads_into_quotation(s.last) or s.last == ch.SPACE)
-    if shapes.is_fence(a, j) or a.line_ends(i, j):
+    if upcoming.is_fence(a, j) or a.line_ends(i, j):
         return True
     # Only a comma is missing?
     if top.is_object:
-        if shapes.after_quoted_key(a, j) != NOT_FOUND:
+        if upcoming.after_quoted_key(a, j) != NOT_FOUND:
             return True
-        return spaced and s.bare_keys and shapes.after_bare_key(a, j) != NOT_FOUND
+        return spaced and s.bare_keys and upcoming.after_bare_key(a, j) != NOT_FOUND
     if not spaced or ch.straight_quote(c) == s.quote or ch.is_opener(c):
         return spaced
-    end = shapes.after_scalar(a, j)
+    end = upcoming.after_scalar(a, j)
     return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_blanks(end)), ',]{["\r\n')
 
 
@@ -191,18 +191,18 @@ def member_follows(s: Scan, i: i64) -> bool:
     """Whether the text at `i`, after a comma, reads as the container's next member."""
     a = s.ahead
     c = a.at(i)
-    if c < 0 or ch.is_closer(c) or c == ch.COMMA or shapes.is_comment(a, i):
+    if c < 0 or ch.is_closer(c) or c == ch.COMMA or upcoming.is_comment(a, i):
         return True
-    if shapes.is_fence(a, i) or shapes.is_ellipsis(a, i):
+    if upcoming.is_fence(a, i) or upcoming.is_ellipsis(a, i):
         return True
     if not s.builder.top.is_object:
-        return shapes.is_clear_value(a, i) and not _leads_into_quotation(s.last)
+        return upcoming.is_clear_value(a, i) and not _leads_into_quotation(s.last)
     if ch.is_quote(c):
-        return not _leads_into_quotation(s.last) or shapes.may_be_quoted_key(a, i)
-    value = shapes.after_bare_key(a, i)
+        return not _leads_into_quotation(s.last) or upcoming.may_be_quoted_key(a, i)
+    value = upcoming.after_bare_key(a, i)
     if value == NOT_FOUND:
         return False
-    return shapes.is_clear_value(a, value) or a.at(a.find_any(value, ',}"\n')) != s.quote
+    return upcoming.is_clear_value(a, value) or a.at(a.find_any(value, ',}"\n')) != s.quote
 
 
 def _role_as_text(s: Scan, i: i64) -> i64:
@@ -218,7 +218,9 @@ def _role_as_text(s: Scan, i: i64) -> i64:
         return _UNDECIDED
     # A key after a comma, a line end or a closer: the string has run on past a missing quote.
     after_separator = odd.recent().rstrip(" \t").endswith((",", "\n")) and not odd.open_brackets
-    if (after_separator or odd.has_unmatched_closer) and shapes.after_quoted_key(a, i) != NOT_FOUND:
+    if (after_separator or odd.has_unmatched_closer) and upcoming.after_quoted_key(
+        a, i
+    ) != NOT_FOUND:
         return _UNDECIDED
     if leads_in or (may_open and j == i + 1):
         return _OPENS_QUOTATION

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
-from partialjson.core.repair import shapes
-from partialjson.core.repair.shapes import NOT_FOUND
+from partialjson.core.repair import upcoming
+from partialjson.core.repair.upcoming import NOT_FOUND
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def _lacks_closing_quote(s: Scan, i: i64, after_comma: bool) -> bool:
     if ch.is_space(s.last) or (ch.is_quote(s.last) and not odd.has_inner_quote):
         return False
     j = a.skip_space(i)
-    if s.builder.top.is_object and shapes.is_clear_value(a, shapes.after_quoted_key(a, j)):
+    if s.builder.top.is_object and upcoming.is_clear_value(a, upcoming.after_quoted_key(a, j)):
         return after_comma or not odd.has_raw_line
     if odd.has_raw_line or s.last == ch.END:
         return False
@@ -57,7 +57,7 @@ def _lacks_closing_quote(s: Scan, i: i64, after_comma: bool) -> bool:
 
 def _is_whole_item(s: Scan, i: i64) -> bool:
     a = s.ahead
-    end = shapes.after_quoted(a, i)
+    end = upcoming.after_quoted(a, i)
     if end == NOT_FOUND or end == i + 2 or not ch.is_alnum(a.at(i + 1)):
         return False
     end = a.skip_space(end)
@@ -74,10 +74,10 @@ def _closers_follow(s: Scan, i: i64) -> bool:
         depth -= 1
         i = a.skip_space(i + 1)
     if depth == 0:
-        return a.at(i) == ch.END or (s.fenced and shapes.is_fence(a, i))
+        return a.at(i) == ch.END or (s.fenced and upcoming.is_fence(a, i))
     if depth == s.builder.depth or a.at(i) != ch.COMMA:
         return False
     i = a.skip_space(i + 1)
     if a.at(i) == ch.OPEN_BRACE:
         i = a.skip_space(i + 1)
-    return shapes.is_clear_value(a, shapes.after_quoted_key(a, i))
+    return upcoming.is_clear_value(a, upcoming.after_quoted_key(a, i))

@@ -10,7 +10,7 @@ from partialjson.core.errors import ParseError
 from partialjson.core.repair.brackets import close_before_sibling, read_closer, read_closing_fence
 from partialjson.core.repair.comments import open_comment, starts_comment
 from partialjson.core.repair.quotes import open_foreign_string, reopen_key_as_value
-from partialjson.core.repair.shapes import is_fence
+from partialjson.core.repair.upcoming import is_fence
 from partialjson.core.repair.words import starts_word
 from partialjson.core.scan import Scan
 

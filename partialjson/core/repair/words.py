@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from partialjson.core import chars as ch
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.repair.literals import is_scalar
-from partialjson.core.repair.shapes import NOT_FOUND, after_bare_key, is_comment, is_fence
+from partialjson.core.repair.upcoming import NOT_FOUND, after_bare_key, is_comment, is_fence
 from partialjson.core.repair.word_values import CURRENCIES, add_text_word, end_word
 from partialjson.core.scan import Scan
 
@@ -30,8 +30,7 @@ def read_word(s: Scan, text: str, i: i64) -> i64:
     while i < n and ch.is_word_part(ord(text[i])):
         i += 1
     if i > start:
-        is_number = ch.is_digit(ord(text[i - 1]))
-        s.add_text(text[start:i] if is_number else s.keys.slice(text, start, i))
+        s.add_text(text[start:i])
     if i == n:
         return n
     c: i64 = ord(text[i])

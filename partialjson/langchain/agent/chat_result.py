@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from partialjson.langchain.agent.history import History
 from partialjson.langchain.agent.toolset import ToolResult, ToolResults, Toolset, UnknownToolError
-from partialjson.views.tool_calls import ToolCall
+from partialjson.views.calls.tool_calls import ToolCall
 
 
 class ChatResult:

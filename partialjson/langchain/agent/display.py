@@ -9,10 +9,10 @@ from langchain_core.messages import AIMessage
 
 from partialjson import _views
 from partialjson._display import spell_path, visible
+from partialjson._pipeline import Pipeline
 from partialjson.core.listener import STRING
-from partialjson.providers.intake import Intake
+from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
 from partialjson.views.events import Delta, Done, Start
-from partialjson.views.tool_calls import ToolCall, ToolCalls
 
 _TEXT = "text"
 
@@ -23,7 +23,7 @@ class Display:
         self.begin_reply()
 
     def begin_reply(self) -> None:
-        self._calls = Intake(ToolCalls({}, lambda name: _views.events({})))
+        self._calls = Pipeline(ToolCalls({}, lambda name: _views.events({})))
         self._call: int | None = None  # whose heading was printed last
         self._subject: object = None  # what the open line shows: the text, or an argument's path
 
@@ -33,10 +33,8 @@ class Display:
             self._call = None
             self._write(chunk.text)
         self._calls.push(chunk)
-        out = self._calls.view.out
-        for call in out:
+        for call in self._calls.drain():
             self._show_call(call)
-        out.clear()
 
     def line(self, text: str) -> None:
         self._go_to(object(), text)

@@ -12,7 +12,7 @@ from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.history import History, with_every_call_answered
 from partialjson.langchain.agent.toolset import Toolset
 from partialjson.langchain.agent.whole_calls import WholeCalls, with_calls
-from partialjson.views.tool_calls import ToolCall
+from partialjson.views.calls.tool_calls import ToolCall
 
 
 class Turn:

@@ -10,9 +10,9 @@ from copy import deepcopy
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.messages.tool import tool_call
 
+from partialjson._pipeline import Pipeline
 from partialjson.core.errors import ParseError, RefusalError
-from partialjson.providers.intake import Intake
-from partialjson.views.tool_calls import ToolCall, ToolCalls
+from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
 
 _OPTION_HINT = re.compile(r" \(\w+=[^()]*\)")
 
@@ -21,7 +21,7 @@ class WholeCalls:
     def __init__(self) -> None:
         self.so_far: dict[int, ToolCall] = {}
         self._view = ToolCalls({})
-        self._intake = Intake(self._view)
+        self._pipeline = Pipeline(self._view)
 
     @property
     def cut_off(self) -> bool:
@@ -29,12 +29,12 @@ class WholeCalls:
 
     def read(self, chunk: BaseMessage) -> None:
         with self._reading():
-            self._intake.push(chunk)
+            self._pipeline.push(chunk)
 
     def end(self) -> list[ToolCall]:
         """Raises unless every call is whole."""
         with self._reading():
-            self._intake.finish()
+            self._pipeline.finish()
         calls: list[ToolCall] = self._view.result()
         return calls
 
@@ -42,6 +42,8 @@ class WholeCalls:
     def _reading(self) -> Iterator[None]:
         try:
             yield
+            for call in self._pipeline.drain():
+                self.so_far[call.index] = call
         except ParseError as error:
             # Our callers take no parsing options, so their errors should not offer one.
             if not isinstance(error, RefusalError):
@@ -49,9 +51,6 @@ class WholeCalls:
                 error.args = (str(error).replace(error.msg, plain, 1),)
                 error.msg = plain
             raise
-        finally:
-            self.so_far.update({call.index: call for call in self._view.out})
-            self._view.out.clear()
 
 
 def with_calls(message: AIMessage, calls: list[ToolCall]) -> AIMessage:

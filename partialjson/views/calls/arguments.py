@@ -6,10 +6,12 @@ import json
 import re
 from typing import TYPE_CHECKING, Final, final
 
+from partialjson.core.ending import UNSTATED, Ending
 from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
 from partialjson.core.options import Settings
+from partialjson.views.document import DocumentView
 from partialjson.views.text import Text
-from partialjson.views.view import DocumentView, View
+from partialjson.views.view import View
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -64,9 +66,10 @@ class Arguments:
     def is_whole(self) -> bool:
         return self.view.is_whole() and (self._outer is None or self._outer.is_whole())
 
-    def close(self, cut_off: bool) -> None:
+    def close(self, ending: Ending) -> None:
         # Never "stop", which would mend missing closers: some servers report it for a cut-off call.
-        reason = "length" if cut_off else None
+        cut_off = ending.is_cut
+        reason = ending if cut_off else UNSTATED
         self._closed = True
         outer = self._outer
         if outer is not None:
@@ -125,7 +128,7 @@ class Arguments:
         alone = DocumentView(self._bare)
         try:
             alone.feed(text)
-            alone.close(None)
+            alone.close(UNSTATED)
         except ParseError as error:
             repeats = _Repeats(text[: error.pos])
             if alone.is_whole() and not repeats.go_on_with(text[error.pos :]):

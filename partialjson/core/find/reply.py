@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.ending import end_document
+from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
-from partialjson.core.locate import gates, markup, trailer
-from partialjson.core.locate.candidate import IN_CODE, IN_SENTENCE, SET_APART, Candidate
-from partialjson.core.locate.layout import NO_RUN, Layout
-from partialjson.core.locate.locator import Locator
-from partialjson.core.locate.markup import CODE_FENCE, JSON_FENCE, NO_FENCE, PLAIN_FENCE
-from partialjson.core.locate.ranking import Ranking
-from partialjson.core.locate.shortcut import Shortcut
-from partialjson.core.locate.wreck import Wreck
-from partialjson.core.repair import shapes
+from partialjson.core.find import gates, markup, trailer
+from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, SET_APART, Candidate
+from partialjson.core.find.layout import NO_RUN, Layout
+from partialjson.core.find.locator import Locator
+from partialjson.core.find.markup import CODE_FENCE, JSON_FENCE, NO_FENCE, PLAIN_FENCE
+from partialjson.core.find.ranking import Ranking
+from partialjson.core.find.shortcut import Shortcut
+from partialjson.core.find.wreck import Wreck
+from partialjson.core.repair import upcoming
 from partialjson.core.repair.brackets import drop_extra_closer
+from partialjson.core.repair.input_end import end_document
 from partialjson.core.scan import Scan
 from partialjson.core.tokenizer import read_document
 
@@ -72,11 +73,11 @@ class ReplyLocator(Locator):
             return self._at.skip_reasoning(self.scan.ahead, text, i)
         return self._read_outside(text, i)
 
-    def end(self, finish_reason: str) -> None:
+    def end(self, ending: Ending) -> None:
         s = self.scan
         if self.in_document:
             try:
-                end_document(s, 0, finish_reason)
+                end_document(s, 0, ending)
             except ParseError as error:
                 self._fail(error, 0)
             else:
@@ -87,7 +88,7 @@ class ReplyLocator(Locator):
             self._finish()
         elif was_about_to_start and (leader is None or leader.rank < SET_APART):
             self._candidate = self.ranking.enter(SET_APART, s.base, False, False)
-            message = "The input ends before the document starts"
+            message = ending.explain("The input ends before the document starts")
             self._fail(s.source.error(TruncatedError, message, s.base, (), None), 0)
         self.ends_mid_thought = self._at.in_reasoning
 
@@ -105,7 +106,7 @@ class ReplyLocator(Locator):
             return i + 1
         a = self.scan.ahead
         a.open(text, i)
-        if (c == ch.BACKTICK or (c == ch.TILDE and at.starts_line)) and shapes.is_fence(a, i):
+        if (c == ch.BACKTICK or (c == ch.TILDE and at.starts_line)) and upcoming.is_fence(a, i):
             return self._read_fence(i)
         if at.fence != NO_FENCE and not at.in_comment and (is_waiting or not at.is_mid_text()):
             at.in_comment = c == ch.HASH or a.spells(i, "//")
@@ -169,8 +170,8 @@ class ReplyLocator(Locator):
         follows_document = self.ranking.takes_all and at.run_rank != NO_RUN
         may_be_whole = (at.is_first or follows_document) and s.base + i >= self._read_twice_until
         is_scalar = may_be_whole and gates.starts_scalar(a, i)
-        key_end = shapes.after_quoted_key(a, i)
-        is_member = at.fence != CODE_FENCE and shapes.is_clear_value(a, key_end)
+        key_end = upcoming.after_quoted_key(a, i)
+        is_member = at.fence != CODE_FENCE and upcoming.is_clear_value(a, key_end)
         # Where every document counts, a line may not be passed over as prose so easily.
         if self.ranking.takes_all and may_be_whole and not is_scalar and at.fence <= JSON_FENCE:
             is_member = is_member or gates.is_broken_record(a, i)

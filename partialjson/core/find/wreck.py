@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, final
 
 from partialjson.core import chars as ch
-from partialjson.core.locate.markup import reasoning_tag
+from partialjson.core.find.markup import reasoning_tag
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.repair.shapes import is_fence
+from partialjson.core.repair.upcoming import is_fence
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

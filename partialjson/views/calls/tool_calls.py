@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
-from partialjson.core.ending import CUT_OFF
+from partialjson.core.ending import UNSTATED, Ending
 from partialjson.core.errors import ParseError
 from partialjson.core.options import Settings
 from partialjson.core.record import Record
-from partialjson.core.repair.record import Repair
-from partialjson.views.arguments import Arguments
+from partialjson.core.repairs import Repair
+from partialjson.views.calls.arguments import Arguments
 from partialjson.views.snapshots import Snapshots
 from partialjson.views.view import View
-
-_WORDS_KEPT: Final = 200
 
 
 @final
@@ -111,17 +109,17 @@ class ToolCalls(View):
         self._messages: dict[int, _Calls] = {}
         self._calls: list[_Call] = []
         self._failure: Exception | None = None
-        self._said = ""
         self.cut_off = False  # whether the reply was, even if none of its calls were
 
     def feed(self, chunk: object) -> None:
-        if isinstance(chunk, str):
-            self._said = (self._said + chunk)[-_WORDS_KEPT:]
+        pass
 
     def switch_message(self, resumed: bool) -> None:
-        self._said = ""
+        pass
 
-    def feed_call(self, message: int, index: object, id: str, name: str, fragment: str) -> None:
+    def feed_call(
+        self, message: int, index: object, id: str, name: str, fragment: str, namespace: str = ""
+    ) -> None:
         calls = self._messages.get(message)
         if calls is None:
             calls = self._messages[message] = _Calls()
@@ -156,21 +154,19 @@ class ToolCalls(View):
         if call is not None:
             call.ended = True
             if call.is_whole():
-                self._finish(call, False)
+                self._finish(call, UNSTATED)
 
-    def end_message(self, message: int, finish_reason: str | None) -> None:
+    def end_message(self, message: int, ending: Ending) -> None:
         calls = self._messages.get(message)
         for call in [] if calls is None else calls.all:
-            self._finish(call, finish_reason in CUT_OFF)
+            self._finish(call, ending)
         if self._failure is not None:
             raise self._failure
 
-    def close(self, finish_reason: str | None) -> None:
-        if finish_reason == "refusal":
-            raise self.refusal(self._said)
-        self.cut_off = finish_reason in CUT_OFF
+    def close(self, ending: Ending) -> None:
+        self.cut_off = ending.is_cut
         for message in self._messages:
-            self.end_message(message, finish_reason)
+            self.end_message(message, ending)
 
     def result(self) -> Any:
         """The calls, in the order that they began, with arguments that are the caller's own."""
@@ -189,7 +185,7 @@ class ToolCalls(View):
 
     def _begin(self, calls: _Calls, index: object) -> _Call:
         if calls.all and (calls.all[-1].ended or calls.all[-1].is_whole()):
-            self._finish(calls.all[-1], False)
+            self._finish(calls.all[-1], UNSTATED)
         elif calls.all and self._view_for is not None:
             self._announce(calls.all[-1])
         call = _Call(len(self._calls), index)
@@ -223,12 +219,12 @@ class ToolCalls(View):
                 self.out.append(call.show(args, False))
         out.clear()
 
-    def _finish(self, call: _Call, cut_off: bool) -> None:
+    def _finish(self, call: _Call, ending: Ending) -> None:
         if call.final is not None or call.failed:
             return
         try:
             arguments = call.arguments or self._open(call)
-            arguments.close(cut_off)
+            arguments.close(ending)
             args = arguments.view.result()
         except ValueError as error:
             self._give(call)

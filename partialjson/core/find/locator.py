@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from partialjson.core.locate.ranking import Ranking
+from partialjson.core.ending import Ending
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:
@@ -23,6 +24,6 @@ class Locator:
         """Read on from `i`, and return the index reached."""
         raise NotImplementedError
 
-    def end(self, finish_reason: str) -> None:
+    def end(self, ending: Ending) -> None:
         """The input has ended, at index 0."""
         raise NotImplementedError

@@ -7,14 +7,19 @@ import re
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core import chars as ch
-from partialjson.core.ending import CUT_OFF
-from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
+from partialjson.core.ending import Ending
+from partialjson.core.errors import (
+    AmbiguousError,
+    LimitError,
+    NoFinalAnswerError,
+    ParseError,
+    TruncatedError,
+)
 from partialjson.core.options import Settings
-from partialjson.core.repair.record import Repair
+from partialjson.core.repairs import Repair
 from partialjson.core.source import Source
-from partialjson.views.answer_action import Action
-from partialjson.views.answer_prefix import Lead, Prefix, skeleton
-from partialjson.views.errors import NoFinalAnswerError
+from partialjson.views.answer.action import Action
+from partialjson.views.answer.prefix import Lead, Prefix, skeleton
 from partialjson.views.view import SEVERAL_MESSAGES, View
 
 if TYPE_CHECKING:
@@ -73,37 +78,37 @@ class FinalAnswer(View):
             source.compact()
         if source.size > self._settings.max_chars:
             message = f"The input is longer than max_chars={self._settings.max_chars}"
-            raise self._error(LimitError, message)
+            raise self.error(LimitError, message)
         self._read(text)
 
-    def begin_phase(self, phase: str) -> bool:
-        if phase == "final_answer" and not self._answered:
+    def begin_answer(self) -> None:
+        if not self._answered:
             self._start_over(_PHASE_START)
-        return phase != "commentary"
+
+    def withdraw_text(self) -> None:
+        self.switch_message(False)
 
     def switch_message(self, resumed: bool) -> None:
         if resumed or self._answered or self._given:
-            raise self._error(AmbiguousError, SEVERAL_MESSAGES)
+            raise self.error(AmbiguousError, SEVERAL_MESSAGES)
         self._start_over(_PROSE)
 
-    def close(self, finish_reason: str | None) -> None:
-        if finish_reason == "refusal":
-            raise self.refusal(self._source.between(0, self._source.size)[-200:])
-        cut_off = finish_reason in CUT_OFF
+    def close(self, ending: Ending) -> None:
+        cut_off = ending.is_cut
         self._decode(b"", not cut_off)
         if self._state == _PHASE_START and self._recent:
             self._begin_answer(self._recent)
         if self._state == _ANSWER:
-            self._end_answer(cut_off)
+            self._end_answer(ending)
         elif self._action is not None and self._action.is_final:
             try:
-                self._action.close(finish_reason)
+                self._action.close(ending)
             finally:
                 self._show_action(self._action)
             self._end_action(self._action)
         if not self._answered:
             kind = TruncatedError if cut_off else NoFinalAnswerError
-            raise self._error(kind, "The reply ends with no final answer")
+            raise self.error(kind, ending.explain("The reply ends with no final answer"))
 
     def result(self) -> Any:
         return "".join(self._given)
@@ -161,7 +166,7 @@ class FinalAnswer(View):
         tag = re.fullmatch(_TAG, text)
         if tag is not None:
             if tag[1] and self._answered and not self._thinking:
-                raise self._error(AmbiguousError, _ONLY_REASONING)
+                raise self.error(AmbiguousError, _ONLY_REASONING)
             self._thinking = not tag[1]
 
     def _read_after_brace(self, text: str, i: i64) -> i64:
@@ -208,7 +213,7 @@ class FinalAnswer(View):
             self._answered = True
             self._repairs = action.repairs()
         elif "".join(action.out) != self.result():
-            raise self._error(AmbiguousError, "The reply holds several final answers")
+            raise self.error(AmbiguousError, "The reply holds several final answers")
 
     def _read_phase_start(self, text: str) -> None:
         self._recent = held = self._recent + text
@@ -233,15 +238,17 @@ class FinalAnswer(View):
                 self._lead = None
         self._give(text)
 
-    def _end_answer(self, cut_off: bool) -> None:
+    def _end_answer(self, ending: Ending) -> None:
+        cut_off = ending.is_cut
         if self._lead is not None:
             self._give(self._lead.rest())
         tag = re.search(_TAG, self.result())
         if tag is not None and tag[1] and tag.string[tag.start() - 1] != "`":
-            raise self._error(AmbiguousError, _ONLY_REASONING)
+            raise self.error(AmbiguousError, _ONLY_REASONING)
         if cut_off and not self._settings.allow_truncated:
-            message = "The reply is cut off in its final answer (allow_truncated=True accepts that)"
-            raise self._error(TruncatedError, message)
+            message = ending.explain("The reply is cut off in its final answer")
+            message += " (allow_truncated=True accepts that)"
+            raise self.error(TruncatedError, message)
         if cut_off:
             self._repairs.append(Repair("truncated", self._source.size, ()))
 
@@ -262,7 +269,7 @@ class FinalAnswer(View):
         try:
             return self._decoder.decode(bytes(chunk), last)
         except UnicodeDecodeError:
-            raise self._error(ParseError, "The input is not valid UTF-8") from None
+            raise self.error(ParseError, "The input is not valid UTF-8") from None
 
-    def _error(self, kind: type[ParseError], message: str) -> ParseError:
+    def error(self, kind: type[ParseError], message: str) -> ParseError:
         return self._source.error(kind, message, self._source.size, (), self.result() or None)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from typing import Final, final
 
+from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.listener import STRING
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, value_at
-from partialjson.views.view import DocumentView
+from partialjson.views.document import DocumentView
 
 _NAME: Final = "action"
 _INPUT: Final = "action_input"
@@ -59,8 +60,8 @@ class Action(DocumentView):
             self._show_json(piece, len(after))
         return after
 
-    def close(self, finish_reason: str | None) -> None:
-        super().close(finish_reason)
+    def close(self, ending: Ending) -> None:
+        super().close(ending)
         if self._verbatim:
             self._show_json("", 0)
 

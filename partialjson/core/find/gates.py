@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.repair import shapes
+from partialjson.core.repair import upcoming
 from partialjson.core.repair.literals import is_constant, is_scalar
-from partialjson.core.repair.shapes import NOT_FOUND
+from partialjson.core.repair.upcoming import NOT_FOUND
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -28,7 +28,7 @@ def starts_scalar(a: Lookahead, i: i64) -> bool:
     """For a value that counts only as the whole reply or the whole fence."""
     c = a.at(i)
     if c == ch.OPEN_PAREN:
-        return a.at(i + 1) == ch.CLOSE_PAREN or shapes.is_clear_value(a, i + 1)
+        return a.at(i + 1) == ch.CLOSE_PAREN or upcoming.is_clear_value(a, i + 1)
     if a.spells(i, '"""') or a.spells(i, "'''"):  # a fence, by mistake
         return False
     if c == ch.MINUS:
@@ -51,7 +51,7 @@ def starts_object(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
         first = a.skip_space(first + 1)
     c = a.at(first)
     if ch.is_quote(c) and not placed:  # `{"id", "name"}` only names some keys
-        end = shapes.after_quoted(a, first)
+        end = upcoming.after_quoted(a, first)
         if end == NOT_FOUND or not ch.is_one_of(a.at(end), ",}"):
             return True
         return a.at(a.find_any(end, ":{[}")) != ch.CLOSE_BRACE
@@ -60,20 +60,22 @@ def starts_object(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
     if c == ch.CLOSE_BRACE:
         return placed or _is_the_result(a, first, before)
     if a.line_ends(i, first):
-        if placed or _is_introduced(before) or shapes.is_comment(a, first):
+        if placed or _is_introduced(before) or upcoming.is_comment(a, first):
             return True
-    elif c != ch.HASH and shapes.is_comment(a, first):
+    elif c != ch.HASH and upcoming.is_comment(a, first):
         return True
-    value = shapes.after_bare_key(a, first)
+    value = upcoming.after_bare_key(a, first)
     if value != NOT_FOUND:
         # In a sentence, `{key: value}` is a sketch.
-        if placed or shapes.is_clear_value(a, value):
+        if placed or upcoming.is_clear_value(a, value):
             return True
         return a.at(a.find_any(value, "}{[\"'0123456789")) != ch.CLOSE_BRACE
     stop = a.find_any(first, '}{["\n')
     if a.at(stop) == ch.CLOSE_BRACE:
         return False
-    return placed or c == ch.COMMA or shapes.after_quoted_key(a, stop) != NOT_FOUND or c == ch.HASH
+    return (
+        placed or c == ch.COMMA or upcoming.after_quoted_key(a, stop) != NOT_FOUND or c == ch.HASH
+    )
 
 
 def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
@@ -90,7 +92,7 @@ def starts_array(a: Lookahead, i: i64, placed: bool, before: str) -> bool:
     if c < 0 or ch.is_quote(c):
         return True
     if (placed or _is_introduced(before)) and (
-        a.line_ends(i, first) or (c != ch.HASH and shapes.is_comment(a, first))
+        a.line_ends(i, first) or (c != ch.HASH and upcoming.is_comment(a, first))
     ):
         return True
     stop = a.find_any(first, ',，、]){}["\n')

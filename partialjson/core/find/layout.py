@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
-from partialjson.core.locate import markup
-from partialjson.core.locate.candidate import IN_CODE, IN_SENTENCE, SET_APART, STARTS_LINE
-from partialjson.core.locate.markup import CODE_FENCE, NO_FENCE, PLAIN_FENCE
+from partialjson.core.find import markup
+from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, SET_APART, STARTS_LINE
+from partialjson.core.find.markup import CODE_FENCE, NO_FENCE, PLAIN_FENCE
 from partialjson.core.lookahead import Lookahead
 
 if TYPE_CHECKING:

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError, ParseError
+from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, Candidate
 from partialjson.core.listener import Listener
-from partialjson.core.locate.candidate import IN_CODE, IN_SENTENCE, Candidate
-from partialjson.core.repair.note import Note
-from partialjson.core.repair.record import Repair
+from partialjson.core.repairs import ListedRepair, Repair
 from partialjson.core.retelling import retell
 from partialjson.core.scan import Scan
 from partialjson.core.values import is_part_of, same_value
@@ -32,7 +31,7 @@ class Ranking:
         self.leader: Candidate | None = None
         self.shown: Candidate | None = None
         self.was_reset = False
-        self.listed: list[Note] = []
+        self.listed: list[ListedRepair] = []
         self._objection: ParseError | None = None
         self._searches_left: i64 = _QUOTATION_SEARCHES
 
@@ -150,7 +149,7 @@ class Ranking:
 
     def _discard(self, candidate: Candidate) -> None:
         if self.scan.settings.list_repairs:
-            self.listed.append(Note("discarded_document", candidate.pos, None))
+            self.listed.append(ListedRepair("discarded_document", candidate.pos, None))
 
     def _show(self, candidate: Candidate) -> None:
         if candidate is self.shown:
@@ -182,5 +181,5 @@ class Ranking:
                 self.listener.reset()
 
 
-def _position(note: Note) -> int:
+def _position(note: ListedRepair) -> int:
     return note.pos

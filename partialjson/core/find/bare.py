@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, final
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.ending import end_document
+from partialjson.core.ending import Ending
 from partialjson.core.errors import ParseError, TruncatedError
-from partialjson.core.locate.candidate import SET_APART, Candidate
-from partialjson.core.locate.locator import Locator
-from partialjson.core.locate.ranking import Ranking
+from partialjson.core.find.candidate import SET_APART, Candidate
+from partialjson.core.find.locator import Locator
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.repair.brackets import drop_extra_closer
 from partialjson.core.repair.comments import open_comment, read_comment
-from partialjson.core.repair.shapes import is_comment
+from partialjson.core.repair.input_end import end_document
+from partialjson.core.repair.upcoming import is_comment
 from partialjson.core.scan import Scan
 from partialjson.core.tokenizer import read_document
 
@@ -40,10 +41,10 @@ class BareLocator(Locator):
                 i = self._read_outside(text, i, ord(text[i]))
         return i
 
-    def end(self, finish_reason: str) -> None:
+    def end(self, ending: Ending) -> None:
         s = self.scan
         if self.in_document:
-            end_document(s, 0, finish_reason)
+            end_document(s, 0, ending)
             self._confirm()
         elif s.state == st.BLOCK_COMMENT:
             raise s.error(TruncatedError, "The input ends inside a comment", 0)

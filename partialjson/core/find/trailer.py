@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
-from partialjson.core.locate.gates import is_citation
+from partialjson.core.find.gates import is_citation
 from partialjson.core.lookahead import REACH
-from partialjson.core.repair import shapes
-from partialjson.core.repair.shapes import NOT_FOUND
+from partialjson.core.repair import upcoming
+from partialjson.core.repair.upcoming import NOT_FOUND
 from partialjson.core.scan import Scan
 
 if TYPE_CHECKING:
@@ -25,17 +25,17 @@ def closed_too_early(s: Scan, i: i64, before_root: str) -> bool:
         return True
     j = a.skip_space(i)
     if not ch.is_comma(a.at(j)):
-        return a.line_ends(i, j) < 2 and shapes.is_clear_value(a, shapes.after_quoted_key(a, j))
+        return a.line_ends(i, j) < 2 and upcoming.is_clear_value(a, upcoming.after_quoted_key(a, j))
     j = a.skip_space(j + 1)
-    while shapes.is_comment(a, j):
+    while upcoming.is_comment(a, j):
         j = a.skip_space(a.find_any(j, "\n"))
-    if shapes.may_be_quoted_key(a, j):
+    if upcoming.may_be_quoted_key(a, j):
         return True
-    value = shapes.after_bare_key(a, j)
+    value = upcoming.after_bare_key(a, j)
     if value != NOT_FOUND:
-        return s.bare_keys or (" " not in a.text[j:value] and shapes.is_clear_value(a, value))
-    end = shapes.after_quoted(a, j)
-    end = shapes.after_scalar(a, j) if end == NOT_FOUND else end
+        return s.bare_keys or (" " not in a.text[j:value] and upcoming.is_clear_value(a, value))
+    end = upcoming.after_quoted(a, j)
+    end = upcoming.after_scalar(a, j) if end == NOT_FOUND else end
     separators = "]" if s.builder.holds_object() else ",]"
     return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_space(end)), separators)
 
@@ -47,7 +47,7 @@ def _string_goes_on(s: Scan, i: i64) -> bool:
     if a.at(quote) != ch.QUOTE:
         return False
     j = a.skip_space(quote + 1)
-    key = shapes.after_quoted_key(a, a.skip_space(j + 1)) if a.at(j) == ch.COMMA else NOT_FOUND
+    key = upcoming.after_quoted_key(a, a.skip_space(j + 1)) if a.at(j) == ch.COMMA else NOT_FOUND
     ended_in_string = s.behind(i).rstrip("]} ").endswith('"')
     return ended_in_string and (ch.is_closer(a.at(j)) or key != NOT_FOUND)
 

@@ -1,0 +1,1 @@
+"""Tool calls: their table, and what servers get wrong about them."""

@@ -1,0 +1,132 @@
+"""Several views of one reply, read in one pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Final, final
+
+from partialjson.core.ending import Ending
+from partialjson.core.errors import ParseError
+from partialjson.core.repairs import Repair
+from partialjson.views.calls.tool_calls import ToolCalls
+from partialjson.views.document import DocumentView
+from partialjson.views.view import View
+
+
+@final
+class _Member:
+    def __init__(self, name: str, view: View) -> None:
+        self.name: Final = name
+        self.view: Final = view
+
+
+@final
+class Merge(View):
+    """Passes all on to each view. `gather`, after each item, names their outputs and lines them up.
+
+    When a view raises, those before it still read the rest of the item, and those after it stop.
+    """
+
+    def __init__(self, views: dict[str, View]) -> None:
+        super().__init__()
+        self._members = [_Member(name, view) for name, view in views.items()]
+        self._reading = self._members.copy()
+        self._failure: Exception | None = None
+        # The document speaks for the reply, or else the calls do.
+        self._main = min(views.values(), key=_precedence)
+
+    def gather(self) -> None:
+        for member in self._members:
+            outputs = member.view.out
+            if len(outputs) > 0:
+                for output in outputs:
+                    self.out.append((member.name, output))
+                outputs.clear()
+        if self._failure is not None:
+            raise self._failure
+
+    def feed(self, chunk: object) -> None:
+        for member in self._reading:
+            try:
+                member.view.feed(chunk)
+            except Exception as error:
+                self._stop_at(member, error)
+
+    def feed_call(
+        self, message: int, index: object, id: str, name: str, fragment: str, namespace: str = ""
+    ) -> None:
+        for member in self._reading:
+            try:
+                member.view.feed_call(message, index, id, name, fragment, namespace)
+            except Exception as error:
+                self._stop_at(member, error)
+
+    def feed_in_steps(self, chunk: Any) -> Iterator[None]:
+        for member in self._members:
+            yield from member.view.feed_in_steps(chunk)
+
+    def feed_reasoning(self, text: str) -> None:
+        self._tell("feed_reasoning", text)
+
+    def feed_commentary(self, text: str) -> None:
+        self._tell("feed_commentary", text)
+
+    def begin_answer(self) -> None:
+        self._tell("begin_answer")
+
+    def switch_message(self, resumed: bool) -> None:
+        self._tell("switch_message", resumed)
+
+    def withdraw_text(self) -> None:
+        self._tell("withdraw_text")
+
+    def end_call(self, message: int, index: object) -> None:
+        self._tell("end_call", message, index)
+
+    def cut_call(self, message: int, index: object) -> None:
+        self._tell("cut_call", message, index)
+
+    def withdraw_call(self, message: int, index: object) -> None:
+        self._tell("withdraw_call", message, index)
+
+    def hold_calls(self, message: int) -> None:
+        self._tell("hold_calls", message)
+
+    def end_message(self, message: int, ending: Ending) -> None:
+        self._tell("end_message", message, ending)
+
+    def close(self, ending: Ending) -> None:
+        self._tell("close", ending)
+
+    def result(self) -> Any:
+        return self._main.result()
+
+    def repairs(self) -> list[Repair]:
+        """Views of one kind list the same repairs, so one of each kind is asked."""
+        kinds = {_precedence(member.view): member.view for member in self._members[::-1]}
+        return [repair for kind in sorted(kinds) for repair in kinds[kind].repairs()]
+
+    def is_complete(self, path: object) -> bool:
+        return self._main.is_complete(path)
+
+    def error(self, kind: type[ParseError], message: str) -> ParseError:
+        return self._main.error(kind, message)
+
+    def _tell(self, method: str, *arguments: object) -> None:
+        for member in self._reading:
+            try:
+                getattr(member.view, method)(*arguments)
+            except Exception as error:
+                self._stop_at(member, error)
+
+    def _stop_at(self, member: _Member, error: Exception) -> None:
+        place = self._members.index(member)
+        del self._reading[place:]
+        del self._members[place + 1 :]
+        self._failure = error
+
+
+def _precedence(view: View) -> int:
+    if isinstance(view, DocumentView):
+        return 0
+    return 1 if isinstance(view, ToolCalls) else 2
