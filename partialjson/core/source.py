@@ -1,34 +1,95 @@
-"""Just enough of the text so far to say where an error is."""
+"""The input as text: decoded, held to its limit, and kept just long enough to place an error."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeVar, final
 
-from partialjson.core.errors import ParseError
+from partialjson.core.errors import LimitError, ParseError
 from partialjson.core.lookahead import REACH
+from partialjson.core.options import MAX_CHARS
 from partialjson.core.values import Path
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 E = TypeVar("E", bound=ParseError)
+Fault = tuple[type[ParseError], str]
 
 _EXCERPT: Final = 40
-_KEPT: Final = 2 * REACH + _EXCERPT
+_KEPT: Final = 3 * REACH + _EXCERPT  # the longest look ahead, and then a look behind
+_COMPACT_EVERY: Final = 4096
+_NOT_UTF_8: Final = "The input is not valid UTF-8 (it may be UTF-16 or Latin-1)"
 
 
 @final
 class Source:
-    def __init__(self) -> None:
-        self.chunks: Final[list[str]] = []  # read since the last `compact`
+    def __init__(self, max_chars: i64 = MAX_CHARS) -> None:
         self.size: i64 = 0
+        self.fault: Fault | None = None  # to raise, once the text before it has been read
         self.pinned = False  # while set, nothing is forgotten
+        self.chunks: Final[list[str]] = []  # admitted since the last `compact`
+        self._max_chars: Final[i64] = max_chars
+        self._next_check: i64 = 0
+        self._undecoded = b""
         self._text = ""
         self._start: i64 = 0
         # Lines are counted up to `_counted`; each character is counted once.
         self._counted: i64 = 0
         self._line: i64 = 1
         self._line_start: i64 = 0
+
+    def admit(self, chunk: object) -> str:
+        """The text of a chunk of `str` or UTF-8, as far as it is sound. See `fault` after it."""
+        text = chunk if isinstance(chunk, str) and len(self._undecoded) == 0 else self._decode(chunk)
+        size: i64 = len(text)
+        if self.size + size > self._next_check:
+            text = self._check(text)
+            size = len(text)
+        if size > 0:
+            self.size += size
+            self.chunks.append(text)
+        return text
+
+    def fault_at_end(self) -> Fault | None:
+        return (ParseError, _NOT_UTF_8) if self._undecoded else None
+
+    def _check(self, text: str) -> str:
+        self.compact()
+        self._next_check = min(self.size + _COMPACT_EVERY, self._max_chars)
+        room = self._max_chars - self.size
+        if len(text) <= room:
+            return text
+        self.fault = LimitError, f"The input is longer than max_chars={self._max_chars}"
+        return text[:room]
+
+    def _decode(self, chunk: object) -> str:
+        if isinstance(chunk, bytes):
+            data = chunk
+        elif isinstance(chunk, (bytearray, memoryview)):
+            data = bytes(chunk)
+        elif isinstance(chunk, str):
+            self.fault = self.fault_at_end() if chunk else None
+            return ""
+        else:
+            raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
+        if len(self._undecoded) > 0:
+            data = self._undecoded + data
+            self._undecoded = b""
+        whole = _whole_characters(data)
+        if whole < len(data):
+            self._undecoded = data[whole:]
+            data = data[:whole]
+        try:
+            text = data.decode()
+        except UnicodeDecodeError as error:
+            self.fault = ParseError, _NOT_UTF_8
+            text = data[: error.start].decode()
+        # UTF-16 with no byte order mark decodes, with a NUL beside each letter.
+        nul: i64 = text.find("\0", 0, 2 - self.size) if self.size < 2 else -1
+        if nul >= 0:
+            self.fault = ParseError, _NOT_UTF_8
+            return text[:nul]
+        return text
 
     def compact(self) -> None:
         """Join the chunks, and forget the text that is well behind them."""
@@ -75,3 +136,18 @@ class Source:
             self._line += lines
             self._line_start = self._start + self._text.rfind("\n", start, stop) + 1
         self._counted = pos
+
+
+def _whole_characters(data: bytes) -> i64:
+    """The length of `data` less a last character that is cut. An incremental decoder is slower."""
+    size: i64 = len(data)
+    start = size - 1
+    while start >= 0 and size - start < 4:
+        byte: i64 = data[start]
+        if byte < 0x80 or byte > 0xF4:
+            break
+        if byte >= 0xC0:
+            due: i64 = 2 if byte < 0xE0 else 3 if byte < 0xF0 else 4
+            return start if size - start < due else size
+        start -= 1
+    return size

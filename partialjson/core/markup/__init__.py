@@ -1,0 +1,1 @@
+"""What a model writes around its answer: fences, reasoning, calls and special tokens."""
