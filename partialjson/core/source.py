@@ -40,7 +40,9 @@ class Source:
 
     def admit(self, chunk: object) -> str:
         """The text of a chunk of `str` or UTF-8, as far as it is sound. See `fault` after it."""
-        text = chunk if isinstance(chunk, str) and len(self._undecoded) == 0 else self._decode(chunk)
+        text = (
+            chunk if isinstance(chunk, str) and len(self._undecoded) == 0 else self._decode(chunk)
+        )
         size: i64 = len(text)
         if self.size + size > self._next_check:
             text = self._check(text)

@@ -159,7 +159,9 @@ _FAMILIES: Final = [
         _call(NAMED_CALLS, "<|tool_call_begin|>"),
         _nothing("<|tool_calls_section_begin|>", "<|tool_calls_section_end|>"),
     ),
-    _family("Llama's Python", _call(NOT_JSON, "<|python_tag|> ={name}", "<|eom_id|>", "<|eot_id|>")),
+    _family(
+        "Llama's Python", _call(NOT_JSON, "<|python_tag|> ={name}", "<|eom_id|>", "<|eot_id|>")
+    ),
     _family(
         "Llama",
         _call(NAMED_CALLS, "<|python_tag|>"),

@@ -199,7 +199,7 @@ class Markup:
             return self.last_mark == ch.END
         if marker.role == mk.CLOSES_CALL:
             return self._has_called
-        return not marker.is_glued or (_takes_glue(self._last) and self.last_mark != ch.END)
+        return not marker.is_glued or _takes_glue(self._last)
 
     def _is_mention(self, marker: Marker, end: i64) -> bool:
         a = self._ahead

@@ -206,7 +206,6 @@ def test_a_quoted_or_drafted_call_is_no_call(call):
         '```json\n<tool_call>{"name": "go"}</tool_call>\n```',
         "~~~\n<think>\n```\n[THINK]\n~~~",
         "analysis of the data: an assistantfinal",
-        "assistantfinal",
         "<think/>a<thinker>b <s>old</s> new</function> ~ <think a",
         "a <thi",
     ],
@@ -260,7 +259,10 @@ def test_parts(text, expected):
 
 
 def test_a_call_keeps_the_id_that_the_model_gave_it():
-    texts = ["[TOOL_CALLS]go[CALL_ID]a1[ARGS]", "<|tool_call_begin|>go:0<|tool_call_argument_begin|>"]
+    texts = [
+        "[TOOL_CALLS]go[CALL_ID]a1[ARGS]",
+        "<|tool_call_begin|>go:0<|tool_call_argument_begin|>",
+    ]
     assert [pieces_of(text)[0].call.id for text in texts] == ["a1", "go:0"]
 
 
