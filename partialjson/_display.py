@@ -1,4 +1,7 @@
-"""Text for a terminal, which must show what a model wrote and never obey it."""
+"""Text for a terminal, which must show what a model wrote and never obey it.
+
+Not compiled: it is not hot.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Runs a view over a source of chunks, synchronously or not, and closes the source if left."""
+"""Runs a view over a source of chunks, synchronously or not, and closes the source if left.
+
+Not compiled: it is generators, which gain nothing.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The options, as a type checker sees them."""
+"""The options, as a type checker sees them. Not compiled: it is only types."""
 
 from __future__ import annotations
 

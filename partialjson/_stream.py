@@ -1,4 +1,7 @@
-"""`stream` and `astream`: pull chunks from a source, and read them through one view."""
+"""`stream` and `astream`: pull chunks from a source, and read them through one view.
+
+Not compiled: it runs once for each stream.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,8 @@
 """Builds each view from a user's options. Streams, LangChain and the command start here.
 
 The typed layer loads pydantic, so it is imported only where there is a schema.
+
+Not compiled: it runs once for each stream.
 """
 
 from __future__ import annotations

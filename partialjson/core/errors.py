@@ -1,4 +1,4 @@
-"""What bad input raises."""
+"""What bad input raises. Not compiled: mypyc's exceptions do not pickle."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a provider's own failure raises."""
+"""What a provider's own failure raises. Not compiled: mypyc's exceptions do not pickle."""
 
 from __future__ import annotations
 

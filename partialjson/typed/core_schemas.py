@@ -1,4 +1,7 @@
-"""Reading pydantic's core schemas, which say exactly how each type is validated."""
+"""Reading pydantic's core schemas, which say exactly how each type is validated.
+
+Not compiled: it runs once for each schema.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Makes the partial model of each of the user's models."""
+"""Makes the partial model of each of the user's models.
+
+Not compiled: it runs once for each schema.
+"""
 
 from __future__ import annotations
 

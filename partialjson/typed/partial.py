@@ -1,4 +1,4 @@
-"""What all partial models have in common."""
+"""What all partial models have in common. Not compiled: users' partial models subclass it."""
 
 from __future__ import annotations
 

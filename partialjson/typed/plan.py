@@ -1,4 +1,4 @@
-"""Turns a core schema into nodes."""
+"""Turns a core schema into nodes. Not compiled: it runs once for each schema."""
 
 from __future__ import annotations
 

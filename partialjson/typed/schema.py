@@ -1,4 +1,4 @@
-"""All that is worked out from a user's schema, once."""
+"""All that is worked out from a user's schema, once. Not compiled: it runs once for each schema."""
 
 from __future__ import annotations
 

@@ -3,6 +3,8 @@
 Each is the user's core schema less its validators and defaults, with partial models in place of
 models and read-only containers in place of the others. So pydantic still decides what a date is,
 or which member of a union fits.
+
+Not compiled: it runs once for each schema.
 """
 
 from __future__ import annotations

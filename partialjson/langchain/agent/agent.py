@@ -57,6 +57,7 @@ class Agent:
 
     @property
     def ui(self) -> TerminalChat:
+        """A chat with this agent in the terminal."""
         return TerminalChat(self)
 
     def chat(
