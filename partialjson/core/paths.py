@@ -9,12 +9,15 @@ from typing import Final, final
 
 from partialjson.core.values import Path
 
+_ROOT: Final = r"\$(?![^.\[ \t\n\r])"
 _STEP: Final = r"""(?x)
-    (?P<dots>\.\.?)?
-    (?: (?P<name>(?![0-9/])[^\s.\[\]*'"?@(),:]+) | \*
-      | \[\s* (?: \* | (?P<index>0|[1-9][0-9]*)
-                | "(?P<double>(?:[^"\\]|\\.)*)" | '(?P<single>(?:[^'\\]|\\.)*)' ) \s*\] )
+    [ \t\n\r]* (?P<dots>\.\.?)?
+    (?: (?P<name>(?![0-9-])(?:[A-Za-z0-9_$-]|[^\x00-\x7f])+) | \*
+      | \[ [ \t\n\r]* (?: \* | (?P<index>0|[1-9][0-9]{0,15})
+                        | (?P<quote>["']) (?P<quoted>(?:\\.|(?!(?P=quote))[^\\])*) (?P=quote) )
+        [ \t\n\r]* \] )
 """
+_MAX_INDEX: Final = 2**53 - 1
 
 
 @final
@@ -74,34 +77,55 @@ def _steps(path: object) -> tuple[Step, ...]:
 @lru_cache(maxsize=256)
 def _parse(path: str) -> tuple[Step, ...]:
     steps: list[Step] = []
-    i = 1 if path == "$" or path.startswith(("$.", "$[")) else 0
+    has_root = re.match(_ROOT, path) is not None
+    i = 1 if has_root else 0
     while i < len(path):
         found = re.compile(_STEP).match(path, i)
-        in_brackets = found is not None and found[0].endswith("]")
-        if found is None or (found["dots"] == "." if in_brackets else i > 0 and not found["dots"]):
+        if found is None or not _is_in_place(found) or not _is_legal(found, has_root):
             raise ValueError(
-                f"cannot stream the path {path!r} from {path[i:]!r} on: only names, quoted names, "
-                "indexes such as [0], * and .. can stream (no filters, slices or negative indexes)"
+                f"cannot stream the path {path!r} from {path[i:]!r} on: only names, quoted names "
+                "such as ['a b'], indexes such as [0], * and .. can stream (no filters, slices or "
+                "negative indexes)"
             )
         steps.append(Step(_key(found, path), found["dots"] == ".."))
         i = found.end()
     return tuple(steps)
 
 
-def _key(found: re.Match[str], path: str) -> str | int | None:
-    if found["index"] is not None:
-        return int(found["index"])
-    quoted: str | None = found["double"]
-    if found["single"] is not None:
-        quoted = re.sub(r"""\\.|\"""", _requote, found["single"])
-    if quoted is None:
-        name: str | None = found["name"]
-        return name
+def _is_in_place(step: re.Match[str]) -> bool:
+    """Blanks go between steps. A dot goes before a name or `*`, unless it starts the path."""
+    is_first = step.start() == 0
+    if is_first and step[0][0] in " \t\n\r":
+        return False
+    if step[0].endswith("]"):
+        return step["dots"] != "."
+    return is_first or step["dots"] is not None
+
+
+def _is_legal(step: re.Match[str], has_root: bool) -> bool:
+    """With its root a path is JSONPath to the letter. Without, `line-items` and `$id` are names."""
+    if has_root and re.search("[$-]", step["name"] or ""):
+        return False
+    return int(step["index"] or 0) <= _MAX_INDEX
+
+
+def _key(step: re.Match[str], path: str) -> str | int | None:
+    if step["index"] is not None:
+        return int(step["index"])
+    name: str | None = step["name"]
+    quoted: str | None = step["quoted"]
     try:
-        return str(json.loads(f'"{quoted}"'))
+        if quoted is not None:
+            as_json = quoted if step["quote"] == '"' else re.sub(r"""\\.|\"""", _requote, quoted)
+            name = json.loads(f'"{as_json}"')
+        (step[0] + (name or "")).encode()  # refuses a surrogate, raw or unpaired
     except ValueError:
-        raise ValueError(f"the path {path!r} has a bad escape in a quoted name") from None
+        raise ValueError(f"the path {path!r} has a bad escape or character in a name") from None
+    return name
 
 
 def _requote(found: re.Match[str]) -> str:
+    """From single quotes to double ones. Each kind can escape only itself."""
+    if found[0] == '\\"':
+        raise ValueError(found[0])
     return {"\\'": "'", '"': '\\"'}.get(found[0], found[0])
