@@ -34,6 +34,7 @@ def replayed_models(delay):
         "whole": (REPLY, "stop"),
         "cut-off": (REPLY[: REPLY.index("000000,")], "length"),
         "malformed": (REPLY.replace('"Tokyo",', '"Tokyo": : ,'), "stop"),
+        "empty": ('{"note": "I know of no countries."}', "stop"),
     }
     return {
         name: ReplayChatModel(replies=[text], finish_reason=reason, delay=delay)
@@ -45,6 +46,11 @@ def message(event, data):
     return {"event": event, "data": json.dumps(data, allow_nan=False)}
 
 
+def ending(event, sentence, cause=""):
+    """`sentence` is for a visitor, and `cause` for whoever wants the parser's own words."""
+    return message(event, {"sentence": sentence, "cause": str(cause)})
+
+
 async def messages(model):
     """Patches, then one message that says how the reply ended."""
     try:
@@ -52,23 +58,29 @@ async def messages(model):
             async for operations in reply.patches(append=True):
                 yield message("patch", operations)
     except pj.TruncatedError:
-        yield message("cut-off", "The reply stopped early, so these cards are incomplete.")
+        yield ending("cut-off", "The reply stopped early, so these cards are incomplete.")
+    except pj.RefusalError as error:
+        yield ending("failed", "The model declined to answer.", error)
     except pj.ParseError as error:
-        yield message("failed", str(error))
+        yield ending("failed", "The reply could not be read, so do not rely on it.", error)
     except Exception:
         # A provider's error can hold details that are not for visitors.
         logging.exception("The reply failed")
-        yield message("failed", "The reply could not be sent. The server's log has the cause.")
+        yield ending("failed", "The reply could not be sent. The server's log has the cause.")
     else:
-        yield message("finished", "The reply is whole.")
+        yield ending("finished", "The reply is whole.")
 
 
 def create_app(models):
-    """`models` maps the `reply` query parameter to a LangChain chat model."""
+    """`models` maps names to LangChain chat models. The page has a button for each."""
     app = FastAPI(openapi_url=None)
 
+    @app.get("/replies")
+    async def replies():
+        return list(models)
+
     @app.get("/countries")
-    async def countries(reply: str = "whole"):
+    async def countries(reply: str):
         if reply not in models:
             raise HTTPException(404, "No such reply")
         return EventSourceResponse(messages(models[reply]))

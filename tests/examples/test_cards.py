@@ -48,8 +48,8 @@ def visit(page):
     thread = threading.Thread(target=server.run, args=[[listener]])
     thread.start()
 
-    def visit(model, state):
-        models["whole"] = model
+    def visit(model, state, name="whole"):
+        models[name] = model
         page.goto(f"http://127.0.0.1:{listener.getsockname()[1]}")
         expect(page.locator("#state")).to_have_text(state)
 
@@ -81,11 +81,58 @@ def test_one_command_shows_every_state(page):
 
             page.get_by_text("Malformed reply").click()
             expect(state).to_have_text("Error.")
-            expect(page.locator("#detail")).to_contain_text("line 9 column")
+            expect(page.get_by_role("status")).to_contain_text("The reply could not be read")
+            expect(page.locator("#cause")).to_be_hidden()
+            page.get_by_text("What the parser said").click()
+            expect(page.get_by_text("line 9 column")).to_be_visible()
+
+            page.get_by_text("Empty reply").click()
+            expect(state).to_have_text("No countries.")
+            expect(page.locator("details")).to_be_hidden()
         finally:
             server.kill()
     page.get_by_text("Whole reply").click()
-    expect(page.locator("#detail")).to_have_text("The connection to the server was lost.")
+    expect(page.locator("#sentence")).to_have_text("The connection to the server was lost.")
+
+
+@pytest.mark.parametrize("name", ["whole", "my model & <b>"])
+def test_only_the_replies_that_exist_have_a_button(page, visit, name):
+    replies = [json.dumps({"countries": [{"name": country}]}) for country in ("Peru", "Chad")]
+    visit(ReplayChatModel(replies=replies), "Finished.", name)
+    expect(page.get_by_role("button")).to_have_text([f"{name} reply"])
+    page.get_by_role("button").click()
+    expect(page.locator("h2")).to_have_text("Chad")
+    expect(page.locator("#state")).to_have_text("Finished.")
+
+
+@pytest.mark.parametrize("reply", ['{"cities": [1]}', '{"countries": []}', '{"countries": 3}'])
+def test_a_reply_with_no_countries_says_so(page, visit, reply):
+    visit(by_character(reply), "No countries.")
+    expect(page.locator("article")).to_have_count(0)
+
+
+def test_a_refusal_is_told_from_a_malformed_reply(page, visit):
+    visit(ReplayChatModel(replies=["I cannot."], finish_reason="refusal"), "Error.")
+    expect(page.locator("#sentence")).to_have_text("The model declined to answer.")
+
+
+def test_on_a_phone_the_state_stays_in_view(page, visit):
+    page.set_viewport_size({"width": 320, "height": 568})
+    reply = json.dumps({"countries": [{"name": "Peru" * 30, "capital": "Lima"}] * 9})
+    visit(ReplayChatModel(replies=[[reply[:-2], ": : ]}"]]), "Error.")
+    page.locator("article").last.scroll_into_view_if_needed()
+    expect(page.locator("h1")).not_to_be_in_viewport()
+    expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_the_focus_ring_stands_clear_of_the_selected_button(page, visit):
+    visit(by_character('{"countries": ["Peru"]}'), "Finished.")
+    page.keyboard.press("Tab")
+    button = page.get_by_role("button", pressed=True)
+    expect(button).to_be_focused()
+    expect(button).to_have_css("outline", "rgb(29, 95, 184) solid 3px")
+    expect(button).to_have_css("outline-offset", "2px")
 
 
 def test_a_card_shows_while_the_model_writes(page, visit):
@@ -130,5 +177,5 @@ def test_a_withdrawn_draft_leaves_no_card(page, visit):
 def test_a_value_that_json_cannot_carry_is_an_error(page, visit):
     model = by_character('{"countries": [{"name": "Peru", "area": NaN}]}')
     visit(model, "Error.")
-    expect(page.locator("#detail")).to_contain_text("The server's log has the cause")
+    expect(page.locator("#sentence")).to_contain_text("The server's log has the cause")
     assert page.locator("h2").all_text_contents() == ["Peru"]

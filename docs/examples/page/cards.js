@@ -1,7 +1,16 @@
 import { applyPatch } from "./patch.js";
 
-const STATES = { writing: "Writing…", finished: "Finished.", "cut-off": "Cut off.", failed: "Error." };
-const buttons = document.querySelectorAll("nav button");
+const STATES = {
+  writing: "Writing…",
+  finished: "Finished.",
+  empty: "No countries.",
+  "cut-off": "Cut off.",
+  failed: "Error.",
+};
+const LOST = { sentence: "The connection to the server was lost." };
+const EMPTY = { sentence: "The reply is whole, but has none to show." };
+const nav = document.querySelector("nav");
+const cards = document.querySelector("#cards");
 let source;
 
 // Strings go in as text nodes, so nothing that the model writes becomes markup.
@@ -27,18 +36,21 @@ function card(country) {
 
 function draw(value) {
   const countries = Array.isArray(value?.countries) ? value.countries : [];
-  document.querySelector("#cards").replaceChildren(...countries.map(card));
+  cards.replaceChildren(...countries.map(card));
 }
 
-function show(state, detail = "") {
+function show(state, { sentence = "", cause = "" } = {}) {
   document.body.dataset.state = state;
   document.querySelector("#state").textContent = STATES[state];
-  document.querySelector("#detail").textContent = detail;
+  document.querySelector("#sentence").textContent = sentence;
+  document.querySelector("#cause").textContent = cause;
+  Object.assign(document.querySelector("details"), { hidden: !cause, open: false });
 }
 
-function end(state, detail) {
+function end(state, words) {
   source.close(); // or the browser would reconnect, and run the model again
-  show(state, detail);
+  if (state === "finished" && !cards.hasChildNodes()) show("empty", EMPTY);
+  else show(state, words);
 }
 
 function start(reply) {
@@ -46,7 +58,7 @@ function start(reply) {
   source?.close();
   draw(value);
   show("writing");
-  for (const button of buttons) button.ariaPressed = button.value === reply;
+  for (const button of nav.children) button.ariaPressed = button.value === reply;
 
   source = new EventSource(`countries?${new URLSearchParams({ reply })}`);
   source.addEventListener("patch", (event) => {
@@ -56,8 +68,18 @@ function start(reply) {
   for (const state of ["finished", "cut-off", "failed"]) {
     source.addEventListener(state, (event) => end(state, JSON.parse(event.data)));
   }
-  source.addEventListener("error", () => end("failed", "The connection to the server was lost."));
+  source.addEventListener("error", () => end("failed", LOST));
 }
 
-for (const button of buttons) button.addEventListener("click", () => start(button.value));
-start("whole");
+function button(reply) {
+  const onclick = () => start(reply);
+  return Object.assign(element("button", `${reply} reply`), { value: reply, onclick });
+}
+
+try {
+  const replies = await (await fetch("replies")).json();
+  nav.append(...replies.map(button));
+  nav.firstChild?.click();
+} catch {
+  show("failed", LOST);
+}
