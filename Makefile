@@ -34,7 +34,7 @@ bench: $(VENV)/.has-bench $(VENV)/.built
 	$(BIN)/python bench/plot.py
 
 accuracy: $(VENV)/.has-bench $(VENV)/.built
-	$(BIN)/python bench/accuracy.py
+	$(BIN)/python bench/accuracy.py --publish
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

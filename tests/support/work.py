@@ -20,7 +20,7 @@ def traced_by(tracer):
 
 @contextlib.contextmanager
 def watching_memory():
-    gc.collect()
+    gc.collect(1)  # a full collection would walk every library that the tests have loaded
     tracemalloc.start()
     try:
         # Under a tracer, such as coverage's, CPython copies a string that it would have extended.

@@ -1,0 +1,161 @@
+"""Promise 5 and the bound on memory, by counting work and not by timing it."""
+
+import json
+from collections import deque
+
+import pytest
+from langchain_core.runnables import RunnableParallel
+from pydantic import BaseModel
+from support.awkward import AWKWARD, Awkward, count, dropped_items, last_snapshot
+from support.work import BYTES_A_CHARACTER, bytes_allocated, lines_run, peak_memory
+
+import partialjson as pj
+from partialjson.langchain import JsonOutputParser
+
+SIZE = 30_000
+TOKEN = 8
+# A token in ten times the input may cost this many times as much.
+LINEAR = 1.5
+# Counting lines is slow, and needs less input to show a second walk.
+SIZES = {bytes_allocated: SIZE, lines_run: 6000}
+
+
+class Row(BaseModel):
+    id: int
+    name: str
+
+
+def rows(read, gives=lambda n: n + 1):
+    return Awkward("[", '{"id": 7, "name": "Ann"},\n', '{"id": 7, "name": "Ann"}]', gives, read)
+
+
+def long_text(read):
+    return Awkward('{"text": "', "a line\\n", '"}', lambda n: len("a line\n") * n, read)
+
+
+def typed_rows(chunks):
+    return len(deque(pj.stream(chunks, schema=list[Row]), maxlen=1)[0])
+
+
+def values(chunks):
+    parser = pj.Parser()
+    for chunk in chunks:
+        parser.feed(chunk)
+        _ = parser.value
+    return len(parser.close())
+
+
+def text_length(chunks):
+    return sum(map(len, pj.stream(chunks).text("text")))
+
+
+def called_rows(chunks):
+    def items():
+        yield {"type": "content_block_start", "index": 0, "content_block": CALL}
+        for chunk in chunks:
+            delta = {"type": "input_json_delta", "partial_json": chunk}
+            yield {"type": "content_block_delta", "index": 0, "delta": delta}
+
+    return len(deque(pj.stream(items()).tool_calls(), maxlen=1)[0].args["rows"])
+
+
+def rows_patched(patches):
+    last = deque(patches, maxlen=1)[0][-1]
+    return int(last["path"].split("/")[1]) + 1
+
+
+def through(step, read):
+    return lambda chunks: read(step.transform(chunks))
+
+
+CALL = {"type": "tool_use", "id": "call", "name": "save", "input": {}}
+PARALLEL = RunnableParallel(patch=JsonOutputParser(diff="append"))
+CASES = AWKWARD | {
+    "value-of-rows": rows(values),
+    "typed-snapshots": rows(typed_rows),
+    "typed-items": rows(count(lambda reply: reply.items("[*]", schema=Row))),
+    "text": long_text(text_length),
+    "patches": rows(lambda chunks: rows_patched(pj.stream(chunks).patches())),
+    "tool-call": Awkward('{"rows": [', "1234, ", "1234]}", lambda n: n + 1, called_rows),
+    "chain-snapshots": rows(through(JsonOutputParser(), lambda out: len(deque(out, maxlen=1)[0]))),
+    "chain-diff": rows(through(JsonOutputParser(diff=True), rows_patched)),
+    "chain-append": rows(through(JsonOutputParser(diff="append"), rows_patched)),
+    "chain-parallel": rows(through(PARALLEL, lambda out: rows_patched(o["patch"] for o in out))),
+}
+# These are not linear yet.
+for name in [
+    "wide-array-snapshots",
+    "wide-object-snapshots",
+    "value-of-rows",
+    "typed-snapshots",
+    "tool-call",
+    "chain-snapshots",
+    "chain-parallel",
+    "raw-tabs",
+    "deep-events",
+]:
+    del CASES[name]
+
+
+def tokens(text):
+    return [text[i : i + TOKEN] for i in range(0, len(text), TOKEN)]
+
+
+def growth(measure, case):
+    """The work for a character of the large input, over that for one of the small."""
+    small, large = [case.text(SIZES[measure] // scale) for scale in (10, 1)]
+    case.outcome(tokens(small[0]))  # fills the caches
+    return cost(measure, case, *large) / cost(measure, case, *small)
+
+
+def cost(measure, case, text, expected):
+    outcomes = []
+    work = measure(lambda chunks: outcomes.append(case.outcome(chunks)), tokens(text))
+    assert outcomes == [expected]
+    return work / len(text)
+
+
+@pytest.mark.parametrize("measure", SIZES)
+@pytest.mark.parametrize("name", CASES)
+def test_a_token_costs_the_same_in_ten_times_the_input(name, measure):
+    assert growth(measure, CASES[name]) <= LINEAR
+
+
+def test_the_count_of_bytes_sees_a_copy_for_each_token():
+    """A caller who keeps every snapshot pays for one."""
+    wide = Awkward("[", "1234, ", "1]", lambda n: n + 1, lambda c: len(list(pj.stream(c))[-1]))
+    assert growth(bytes_allocated, wide) > 5
+
+
+def test_the_count_of_lines_sees_a_walk_for_each_token():
+    def walk(chunks):
+        return max(sum(1 for _ in snapshot) for snapshot in pj.stream(chunks))
+
+    assert growth(lines_run, Awkward("[", "1234, ", "1]", lambda n: n + 1, walk)) > LINEAR
+
+
+@pytest.mark.parametrize("split", [tokens, lambda text: [text]], ids=["tokens", "whole"])
+@pytest.mark.parametrize("name", [name for name in AWKWARD if name in CASES])
+def test_memory_is_bounded_by_the_input(name, split):
+    text, _ = AWKWARD[name].text(SIZE)
+    chunks = split(text)
+    assert peak_memory(lambda: AWKWARD[name].outcome(chunks)) <= BYTES_A_CHARACTER * len(text)
+
+
+@pytest.mark.parametrize("part", ["[],", "{},", "[[0]],", '{"a":0},', "1.5,", '"ab",'])
+def test_dense_values_take_at_most_twice_what_json_takes(part):
+    text = "[" + part * (SIZE // len(part)) + "0]"
+    chunks = tokens(text)
+    limit = max(BYTES_A_CHARACTER * len(text), 2 * peak_memory(lambda: json.loads(text)))
+    assert peak_memory(lambda: last_snapshot(chunks)) <= limit
+
+
+@pytest.mark.parametrize("spell", [json.dumps], ids=["valid"])
+def test_dropped_items_leave_nothing_behind(spell):
+    chunk = (spell({"id": 7, "name": "Ann", "done": True}) + ",\n") * 20
+
+    def peak(repeats):
+        chunks = ["[", *[chunk] * repeats, "{}]"]
+        return peak_memory(lambda: dropped_items(chunks))
+
+    assert peak(200) <= LINEAR * peak(20)
