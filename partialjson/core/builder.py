@@ -177,8 +177,8 @@ class Builder:
         stop = self.depth + 1 if to_member else self.depth
         return tuple([self.frames[level].slot() for level in range(1, stop)])
 
-    def place(self, to_member: bool) -> Place | None:
-        """The same as `path`, but it shares all that it can with earlier places."""
+    def place(self) -> Place | None:
+        """Where the innermost open container is. It shares all that it can with earlier places."""
         level = self.depth
         while level > 1 and self.frames[level].place is None:
             level -= 1
@@ -186,8 +186,7 @@ class Builder:
             parent = self.frames[level]
             level += 1
             self.frames[level].place = Place(parent.place, parent.slot())
-        top = self.top
-        return Place(top.place, top.slot()) if to_member and self.depth > 0 else top.place
+        return self.top.place
 
     def is_complete(self, path: Path) -> bool:
         if self.is_whole():

@@ -18,7 +18,7 @@ from partialjson.core.find.bare import BareLocator
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
 from partialjson.core.find.reply import ReplyLocator
-from partialjson.core.repairs import Repair
+from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.scan import NOTHING, Scan
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ class Reader:
         s = self.scan
         self.ranking.withdraw_all(s.source.size)
         s.state = NOTHING
-        s.repairs = []
+        s.repairs = RepairList()
         s.source.pinned = False
         self._locator = self._new_locator()
         self._unread = ""

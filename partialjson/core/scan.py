@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
-from partialjson.core.errors import LimitError, ParseError, TruncatedError
+from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
 from partialjson.core.lookahead import REACH, Lookahead
 from partialjson.core.options import Settings
 from partialjson.core.repair.odd_string import OddString
-from partialjson.core.repairs import ListedRepair
+from partialjson.core.repairs import RepairList
 from partialjson.core.source import Source
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Scan:
         self.ahead: Final = Lookahead()
         self.base: i64 = 0  # the position of the text being read
         self.builder = _NO_DOCUMENT
-        self.repairs: list[ListedRepair] = []
+        self.repairs = RepairList()
         self.state: i64 = NOTHING
         self.state_after_comment: i64 = NOTHING
         self.comma_pos: i64 = 0
@@ -75,7 +75,7 @@ class Scan:
         self.digits: i64 = 0
         self.point: i64 = -1
 
-    def begin(self, builder: Builder, repairs: list[ListedRepair], fenced: bool) -> None:
+    def begin(self, builder: Builder, repairs: RepairList, fenced: bool) -> None:
         self.builder = builder
         self.repairs = repairs
         self.fenced = fenced
@@ -168,8 +168,29 @@ class Scan:
         self.list_repair(kind, pos)
 
     def list_repair(self, kind: str, pos: i64) -> None:
-        if self.settings.list_repairs:
-            self.repairs.append(ListedRepair(kind, pos, self.builder.place(self._is_in_member())))
+        if not self.settings.list_repairs:
+            return
+        builder = self.builder
+        if builder.forgot:
+            self.repairs.trim(self.settings.on_repair is not None)
+        key = builder.top.slot() if builder.depth and self._is_in_member() else None
+        self.repairs.add(kind, pos, builder.place(), key)
+
+    def open_comment(self, text: str, i: i64) -> i64:
+        self.mend("comment", i)
+        self.state_after_comment = self.state
+        if ord(text[i]) == ch.SLASH and ord(text[i + 1]) == ch.STAR:
+            self.state = BLOCK_COMMENT
+            return i + 2
+        self.state = LINE_COMMENT
+        return i + 1
+
+    def drop_extra_closer(self, i: i64) -> None:
+        """A closer after the root."""
+        if self.bracket_guess:
+            message = "The brackets do not balance, so the nesting is unclear"
+            raise self.error(AmbiguousError, message, i)
+        self.mend("extra_bracket", i)
 
     def behind(self, i: i64, size: i64 = REACH) -> str:
         """The text just before index `i`, whichever chunks it came in."""

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.repair.comments import read_comment
 from partialjson.core.repair.escapes import read_escape, read_surrogate
 from partialjson.core.repair.quotes import is_doubtful_ending, read_curly_quote, read_quote
 from partialjson.core.repair.raw_lines import read_control_character
@@ -209,3 +208,21 @@ def number_to_word(s: Scan, i: i64) -> None:
         word = "-" + word
     s.open_word(False, s.base + i - len(word))
     s.add_text(word)
+
+
+def read_comment(s: Scan, text: str, i: i64) -> i64:
+    n: i64 = len(text)
+    if s.state == st.LINE_COMMENT:
+        while i < n and not ch.is_line_end(ord(text[i])):
+            i += 1
+        if i < n:
+            s.state = s.state_after_comment
+        return i
+    end: i64 = text.find("*/", i)
+    if end >= 0:
+        s.state = s.state_after_comment
+        return end + 2
+    if ord(text[n - 1]) == ch.STAR and not s.ahead.final:
+        s.ahead.starved = True
+        return n - 1
+    return n

@@ -11,12 +11,10 @@ from partialjson.core.errors import ParseError, TruncatedError
 from partialjson.core.find.candidate import SET_APART, Candidate
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
-from partialjson.core.repair.brackets import drop_extra_closer
-from partialjson.core.repair.comments import open_comment, read_comment
-from partialjson.core.repair.input_end import end_document
+from partialjson.core.input_end import end_document
 from partialjson.core.repair.upcoming import is_comment
 from partialjson.core.scan import Scan
-from partialjson.core.tokenizer import read_document
+from partialjson.core.tokenizer import read_comment, read_document
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -66,14 +64,14 @@ class BareLocator(Locator):
             return i + 1
         s.ahead.open(text, i)
         if is_comment(s.ahead, i):
-            return open_comment(s, text, i)
+            return s.open_comment(text, i)
         if s.ahead.starved:
             return i
         if previous is None:
             if c == ch.BACKTICK or c == ch.LESS:
                 raise self._other_text("before", i)
         elif ch.is_closer(c):
-            drop_extra_closer(s, i)
+            s.drop_extra_closer(i)
             return i + 1
         elif not self.ranking.takes_all:
             raise self._other_text("after", i)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core.builder import Builder
 from partialjson.core.errors import ParseError
-from partialjson.core.repairs import ListedRepair
+from partialjson.core.repairs import RepairList
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -24,7 +24,7 @@ class Candidate:
         self.rank: i64 = rank
         self.pos: i64 = pos
         self.builder = Builder()
-        self.repairs: list[ListedRepair] = []
+        self.repairs = RepairList()
         self.error: ParseError | None = None  # why it is malformed or cut off
         self.tie: ParseError | None = None  # what to raise if it ties with an earlier one
         self.accepted: bool | None = None

@@ -8,7 +8,7 @@ from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, Candidate
 from partialjson.core.listener import Listener
-from partialjson.core.repairs import ListedRepair, Repair
+from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.retelling import retell
 from partialjson.core.scan import Scan
 from partialjson.core.values import is_part_of, same_value
@@ -31,7 +31,7 @@ class Ranking:
         self.leader: Candidate | None = None
         self.shown: Candidate | None = None
         self.was_reset = False
-        self.listed: list[ListedRepair] = []
+        self.listed = RepairList()
         self._objection: ParseError | None = None
         self._searches_left: i64 = _QUOTATION_SEARCHES
 
@@ -87,8 +87,8 @@ class Ranking:
         return leader
 
     def repairs(self) -> list[Repair]:
-        own = [] if self.shown is None else self.shown.repairs
-        return [note.repair() for note in sorted(self.listed + own, key=_position)]
+        own = [] if self.shown is None else self.shown.repairs.all()
+        return sorted(self.listed.all() + own, key=_position)
 
     def _is_likely_to_win(self, rank: i64, leader: Candidate) -> bool:
         if rank != leader.rank:
@@ -149,7 +149,7 @@ class Ranking:
 
     def _discard(self, candidate: Candidate) -> None:
         if self.scan.settings.list_repairs:
-            self.listed.append(ListedRepair("discarded_document", candidate.pos, None))
+            self.listed.add("discarded_document", candidate.pos)
 
     def _show(self, candidate: Candidate) -> None:
         if candidate is self.shown:
@@ -181,5 +181,5 @@ class Ranking:
                 self.listener.reset()
 
 
-def _position(note: ListedRepair) -> int:
-    return note.pos
+def _position(repair: Repair) -> int:
+    return repair.pos

@@ -16,9 +16,8 @@ from partialjson.core.find.markup import CODE_FENCE, JSON_FENCE, NO_FENCE, PLAIN
 from partialjson.core.find.ranking import Ranking
 from partialjson.core.find.shortcut import Shortcut
 from partialjson.core.find.wreck import Wreck
+from partialjson.core.input_end import end_document
 from partialjson.core.repair import upcoming
-from partialjson.core.repair.brackets import drop_extra_closer
-from partialjson.core.repair.input_end import end_document
 from partialjson.core.scan import Scan
 from partialjson.core.tokenizer import read_document
 
@@ -290,7 +289,7 @@ class ReplyLocator(Locator):
             return self._fail(s.error(AmbiguousError, message, i), i)
         if extra_closer:
             try:
-                drop_extra_closer(s, j)
+                s.drop_extra_closer(j)
             except ParseError as error:
                 return self._fail(error, j)
             return j + 1

@@ -159,10 +159,3 @@ def add_last_closers(s: Scan, i: i64) -> bool:
     s.mend("missing_bracket", i)
     _close_down_to(s, 0)
     return True
-
-
-def drop_extra_closer(s: Scan, i: i64) -> None:
-    """A closer after the root."""
-    if s.bracket_guess:
-        raise s.error(AmbiguousError, _UNBALANCED, i)
-    s.mend("extra_bracket", i)

@@ -26,31 +26,3 @@ def starts_comment(s: Scan, i: i64) -> bool:
         return not (after == ch.COMMA or ch.is_closer(after))
     is_colour = end - i > 3 and a.skip_any(i + 1, "0123456789abcdefABCDEF") == end
     return not (is_colour or s.bare_values)
-
-
-def open_comment(s: Scan, text: str, i: i64) -> i64:
-    s.mend("comment", i)
-    s.state_after_comment = s.state
-    if ord(text[i]) == ch.SLASH and ord(text[i + 1]) == ch.STAR:
-        s.state = st.BLOCK_COMMENT
-        return i + 2
-    s.state = st.LINE_COMMENT
-    return i + 1
-
-
-def read_comment(s: Scan, text: str, i: i64) -> i64:
-    n: i64 = len(text)
-    if s.state == st.LINE_COMMENT:
-        while i < n and not ch.is_line_end(ord(text[i])):
-            i += 1
-        if i < n:
-            s.state = s.state_after_comment
-        return i
-    end: i64 = text.find("*/", i)
-    if end >= 0:
-        s.state = s.state_after_comment
-        return end + 2
-    if ord(text[n - 1]) == ch.STAR and not s.ahead.final:
-        s.ahead.starved = True
-        return n - 1
-    return n

@@ -8,7 +8,7 @@ from partialjson.core import chars as ch
 from partialjson.core import scan as st
 from partialjson.core.errors import ParseError
 from partialjson.core.repair.brackets import close_before_sibling, read_closer, read_closing_fence
-from partialjson.core.repair.comments import open_comment, starts_comment
+from partialjson.core.repair.comments import starts_comment
 from partialjson.core.repair.quotes import open_foreign_string, reopen_key_as_value
 from partialjson.core.repair.upcoming import is_fence
 from partialjson.core.repair.words import starts_word
@@ -32,7 +32,7 @@ def read_unexpected(s: Scan, text: str, i: i64, c: i64) -> i64:
     if s.ahead.starved:
         return i
     if comment:
-        return open_comment(s, text, i)
+        return s.open_comment(text, i)
     if fence:
         if s.fenced:
             return read_closing_fence(s, i)
