@@ -15,8 +15,8 @@ from partialjson.core.errors import (
     TruncatedError,
 )
 from partialjson.core.repairs import Repair
+from partialjson.core.tool_call import ToolCall
 from partialjson.providers.errors import ProviderError
-from partialjson.views.calls.tool_calls import ToolCall
 from partialjson.views.events import Delta, Done, Event, Reset, Start
 
 __version__ = "0.1.0"

@@ -6,42 +6,62 @@ Not compiled: it is generators, which gain nothing.
 from __future__ import annotations
 
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from partialjson._pipeline import Pipeline, Pull
 from partialjson.views.view import View
 
+Outputs = TypeVar("Outputs")
 
-class _Run:
-    """One pass of a view over a source. A second loop over it goes on where the first stopped."""
+_SECOND_VIEW = "a stream is read through one view, and already has one; merge() reads several"
 
-    def __init__(self, view: View, source: Iterable[Any] | AsyncIterable[Any]) -> None:
-        self.view = view
-        self.pipeline = Pipeline(view)
+
+class Driver(Generic[Outputs]):
+    """One pass over a source. A second loop over its view goes on where the first stopped."""
+
+    def __init__(self, source: Iterable[Any] | AsyncIterable[Any]) -> None:
+        self.pipeline: Pipeline | None = None
         self._source: Any = source
         self._chunks: Any = None
+        self._was_left = False
+
+    def outputs(self, view: View) -> Outputs:
+        """The view's output. The first view to be read claims the source."""
+        raise NotImplementedError
+
+    def _claim(self, view: View) -> Pipeline:
+        pipeline = self.pipeline = self.pipeline or Pipeline(view)
+        if pipeline.view is not view:
+            raise RuntimeError(_SECOND_VIEW)
+        self._fail_if_left()
+        return pipeline
 
     def _closers(self, *names: str) -> list[Any]:
         """The methods that close an unfinished source, after which it cannot be read on."""
-        if self.pipeline.is_finished:
+        if self.pipeline is not None and self.pipeline.is_finished:
             return []
         # An SDK's stream holds the connection, and its iterator is another object.
         parts = [self._source] if self._chunks is self._source else [self._chunks, self._source]
         methods = [[getattr(part, name) for name in names if hasattr(part, name)] for part in parts]
         closers = [found[0] for found in methods if found]
-        if closers and self.pipeline.failure is None:
+        self._was_left = bool(closers)
+        self._fail_if_left()
+        return closers
+
+    def _fail_if_left(self) -> None:
+        if self._was_left and self.pipeline is not None and self.pipeline.failure is None:
             self.pipeline.failure = RuntimeError(
                 "the stream was left early, which closed its source"
             )
-        return closers
 
 
-class Run(_Run):
-    def outputs(self) -> Generator[Any, None, None]:
+class SyncDriver(Driver[Generator[Any, None, None]]):
+    def outputs(self, view: View) -> Generator[Any, None, None]:
+        pipeline = self._claim(view)
         try:
             if self._chunks is None:
                 self._chunks = iter(self._source)
-            yield from Pull(self.pipeline, self._chunks)
+            yield from Pull(pipeline, self._chunks)
         finally:
             self.close()
 
@@ -50,14 +70,16 @@ class Run(_Run):
             close()
 
 
-class AsyncRun(_Run):
-    async def outputs(self) -> AsyncGenerator[Any, None]:
-        pipeline = self.pipeline
+class AsyncDriver(Driver[AsyncGenerator[Any, None]]):
+    async def outputs(self, view: View) -> AsyncGenerator[Any, None]:
+        pipeline = self._claim(view)
         push, take, has_output = pipeline.push, pipeline.take, pipeline.has_output
         try:
             if self._chunks is None:
                 self._chunks = aiter(self._source)
             try:
+                while has_output():  # what an earlier loop left of its last chunk
+                    yield take()
                 if pipeline.is_running():
                     async for chunk in self._chunks:
                         if push(chunk):

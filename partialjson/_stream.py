@@ -1,22 +1,24 @@
-"""`stream` and `astream`: pull chunks from a source, and read them through one view.
+"""`stream` and `astream`: pull chunks from a source, and read them through a view or several.
 
 Not compiled: it runs once for each stream.
 """
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
+from weakref import WeakKeyDictionary
 
 from partialjson import _views
-from partialjson._drivers import AsyncRun, Run
+from partialjson._drivers import AsyncDriver, Driver, SyncDriver
 from partialjson.core.options import Settings
-from partialjson.core.paths import exact_path
 from partialjson.core.repairs import Repair
+from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import Path
 from partialjson.views.answer.final_answer import FinalAnswer
-from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
 from partialjson.views.events import Event
+from partialjson.views.merge import merge
 from partialjson.views.view import View
 
 if TYPE_CHECKING:
@@ -26,65 +28,88 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Item = TypeVar("Item")
-R = TypeVar("R", Run, AsyncRun)
+Outputs = TypeVar("Outputs", Generator[Any, None, None], AsyncGenerator[Any, None])
 
 Patch = list[dict[str, Any]]
+Tools = Mapping[str, Any] | Iterable[type[Any]]
+MakeView = Callable[[dict[str, Any]], View]
 
 
-class _BaseStream(Generic[R]):
-    def __init__(self, source: Any, options: dict[str, Any], run_type: type[R]) -> None:
+class _BaseStream(Generic[Outputs]):
+    def __init__(self, driver: Driver[Outputs], options: dict[str, Any]) -> None:
         Settings(options)  # a bad option is refused here, not at the first chunk
-        self._source = source
+        self._driver: Driver[Outputs] = driver
         self._options = options
-        self._run_type: type[R] = run_type
-        self._run: R | None = None
-        self._shows_snapshots = False
+        self._snapshots: View | None = None
+        self._offers: WeakKeyDictionary[object, MakeView] = WeakKeyDictionary()
 
     @property
     def exhausted(self) -> bool:
         """Whether the source has been read to its end."""
-        return self._run is not None and self._run.pipeline.is_finished
+        pipeline = self._driver.pipeline
+        return pipeline is not None and pipeline.is_finished
+
+    @property
+    def finish_reason(self) -> str | None:
+        """How the provider says that the reply ended, such as "stop" or "length", or `None`."""
+        pipeline = self._driver.pipeline
+        return None if pipeline is None else pipeline.ending().reason
 
     @property
     def repairs(self) -> list[Repair]:
         """What has been mended or discarded so far."""
-        return [] if self._run is None else self._run.view.repairs()
+        pipeline = self._driver.pipeline
+        return [] if pipeline is None else pipeline.view.repairs()
 
-    def _start(self, view: View) -> R:
-        if self._run is not None:
-            raise RuntimeError("a stream is read through one view, and this one already has one")
-        self._run = self._run_type(view, self._source)
-        return self._run
+    def is_complete(self, path: str | Path) -> bool:
+        """Whether the document's value at `path` has arrived and is whole."""
+        return self._view().is_complete(path)
 
-    def _snapshot_run(self) -> R:
-        if self._run is not None and self._shows_snapshots:
-            return self._run
-        run = self._start(_views.snapshots(self._options))
-        self._shows_snapshots = True
-        return run
+    def _offer(self, make: MakeView) -> Outputs:
+        """A view's output, which claims the stream when it is first read, or else is merged."""
+        outputs = self._driver.outputs(make(self._options))
+        self._offers[outputs] = make
+        return outputs
 
-    def _tool_call_run(self, text: str | Path | None) -> R:
-        options = self._options
-        if text is not None:
-            path = exact_path(text)
-            return self._start(ToolCalls(options, lambda name: _views.text(options, path)))
-        if options.get("schema") is not None:
-            return self._start(ToolCalls(options, lambda name: _views.snapshots(options)))
-        return self._start(ToolCalls(options))
+    def _offer_snapshots(self) -> Outputs:
+        self._snapshots = self._snapshots or _views.snapshots(self._options)
+        return self._driver.outputs(self._snapshots)
 
-    def _any_run(self) -> R:
-        return self._run or self._start(_views.final_value(self._options))
+    def _offer_items(self, path: object, schema: Any, drop: bool) -> Outputs:
+        return self._offer(partial(_views.items, path=path, schema=schema, drop=bool(drop)))
+
+    def _offer_tool_calls(self, tools: Tools | None, **how: Any) -> Outputs:
+        is_listed = isinstance(tools, Iterable) and not isinstance(tools, (Mapping, str))
+        tools = list(tools or ()) if is_listed else tools  # a merge reads them again
+        return self._offer(partial(_views.tool_calls, tools=tools, **how))
+
+    def _offer_merge(self, views: dict[str, object]) -> Outputs:
+        makers = {name: self._maker(name, view) for name, view in views.items()}
+        return self._driver.outputs(merge(makers, self._options))
+
+    def _maker(self, name: str, view: object) -> MakeView:
+        if view is self:
+            return _views.snapshots
+        if not (isinstance(view, (Generator, AsyncGenerator)) and view in self._offers):
+            raise TypeError(f"{name} must be this stream, or one of its views such as content()")
+        return self._offers[view]
+
+    def _view(self) -> View:
+        """The view that is being read, or else one that gives only the final value."""
+        pipeline = self._driver.pipeline
+        return _views.final_value(self._options) if pipeline is None else pipeline.view
 
 
-class Stream(_BaseStream[Run], Generic[T]):
+class Stream(_BaseStream[Generator[Any, None, None]], Generic[T]):
     """Iterate it for snapshots, or call a view. Leaving a loop early closes the source."""
 
     def __init__(self, source: Iterable[Any], options: dict[str, Any]) -> None:
-        super().__init__([source] if _is_one_item(source) else source, options, Run)
+        self._sync = SyncDriver([source] if _is_one_item(source) else source)
+        super().__init__(self._sync, options)
         self._stepping: Generator[Any, None, None] | None = None
 
     def __iter__(self) -> Generator[Any, None, None]:
-        return self._snapshot_run().outputs()
+        return self._offer_snapshots()
 
     def __next__(self) -> Any:
         self._stepping = self._stepping or iter(self)
@@ -92,7 +117,7 @@ class Stream(_BaseStream[Run], Generic[T]):
 
     def events(self) -> Generator[Event, None, None]:
         """`Start`, `Delta`, `Done` and `Reset`, in the order of the text."""
-        return self._start(_views.events(self._options)).outputs()
+        return self._offer(_views.events)
 
     @overload
     def items(
@@ -106,44 +131,64 @@ class Stream(_BaseStream[Run], Generic[T]):
         self, path: str | Path, *, schema: Any = None, drop: bool = False
     ) -> Generator[Any, None, None]:
         """Each match of `path`, as soon as it is whole. `drop=True` keeps none in memory."""
-        return self._start(_views.items(self._options, path, schema, bool(drop))).outputs()
+        return self._offer_items(path, schema, drop)
 
     def text(self, path: str | Path) -> Generator[str, None, None]:
         """The decoded text of the string at `path`, as it arrives."""
-        return self._start(_views.text(self._options, path)).outputs()
+        return self._offer(partial(_views.text, path=path))
 
     def patches(self, append: bool = False) -> Generator[Patch, None, None]:
         """RFC 6902 operations for each change. With `append`, a string sends only its new text."""
-        return self._start(_views.patches(self._options, bool(append))).outputs()
+        return self._offer(partial(_views.patches, append=bool(append)))
 
     def documents(self) -> Generator[T, None, None]:
         """Every top-level value, each as it closes."""
-        return self._start(_views.documents(self._options)).outputs()
+        return self._offer(_views.documents)
 
-    def tool_calls(self, *, text: str | Path | None = None) -> Generator[ToolCall, None, None]:
+    def tool_calls(
+        self,
+        tools: Tools | None = None,
+        text: str | Path | None = None,
+        in_text: bool = False,
+        errors: Literal["raise", "yield"] = "raise",
+    ) -> Generator[ToolCall, None, None]:
         """Each tool call, once for each change, and once more when it is `done`.
 
-        With `text`, the path of a string argument, `args` is that string's new text until then.
+        `tools` maps each name to the schema of its arguments, or lists models. `text` is the path
+        of a string argument, whose new text is then each call's `delta`. `in_text` also reads calls
+        that the model wrote in its text. `errors="yield"` gives a broken call with its `error`.
         """
-        return self._tool_call_run(text).outputs()
+        return self._offer_tool_calls(tools, text=text, in_text=in_text, errors=errors)
+
+    def content(self) -> Generator[str, None, None]:
+        """The reply's text as it arrives, without reasoning or the markup of calls."""
+        return self._offer(_views.content)
+
+    def reasoning(self) -> Generator[str, None, None]:
+        """The reply's reasoning as it arrives, from the provider's field or from markers."""
+        return self._offer(_views.reasoning)
+
+    def merge(self, /, **views: Iterable[Any]) -> Generator[tuple[str, Any], None, None]:
+        """`(name, output)` from several views in one pass. The stream stands for its snapshots."""
+        return self._offer_merge(dict(views))
 
     def final_answer(
         self, prefix: str = "Final Answer:", *, stream_prefix: bool = False
     ) -> Generator[str, None, None]:
         """Only an agent's answer, as it arrives. `stream_prefix` adds the prefix or the JSON."""
-        return self._start(FinalAnswer(self._options, prefix, bool(stream_prefix))).outputs()
+        return self._offer(partial(FinalAnswer, prefix=prefix, stream_prefix=bool(stream_prefix)))
 
     def collect(self) -> T:
         """Read the rest of the source, and return the final value."""
-        run = self._any_run()
-        for _ in run.outputs():
+        view = self._view()
+        for _ in self._driver.outputs(view):
             pass
-        value: T = run.view.result()
+        value: T = view.result()
         return value
 
     def close(self) -> None:
         """Close the source without reading the rest."""
-        self._any_run().close()
+        self._sync.close()
 
     def __enter__(self) -> Self:
         return self
@@ -152,15 +197,16 @@ class Stream(_BaseStream[Run], Generic[T]):
         self.close()
 
 
-class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
+class AsyncStream(_BaseStream[AsyncGenerator[Any, None]], Generic[T]):
     """The twin of `Stream` for an asynchronous source."""
 
     def __init__(self, source: AsyncIterable[Any], options: dict[str, Any]) -> None:
-        super().__init__(source, options, AsyncRun)
+        self._async = AsyncDriver(source)
+        super().__init__(self._async, options)
         self._stepping: AsyncGenerator[Any, None] | None = None
 
     def __aiter__(self) -> AsyncGenerator[Any, None]:
-        return self._snapshot_run().outputs()
+        return self._offer_snapshots()
 
     async def __anext__(self) -> Any:
         self._stepping = self._stepping or self.__aiter__()
@@ -168,7 +214,7 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
 
     def events(self) -> AsyncGenerator[Event, None]:
         """See `Stream.events`."""
-        return self._start(_views.events(self._options)).outputs()
+        return self._offer(_views.events)
 
     @overload
     def items(
@@ -182,41 +228,59 @@ class AsyncStream(_BaseStream[AsyncRun], Generic[T]):
         self, path: str | Path, *, schema: Any = None, drop: bool = False
     ) -> AsyncGenerator[Any, None]:
         """See `Stream.items`."""
-        return self._start(_views.items(self._options, path, schema, bool(drop))).outputs()
+        return self._offer_items(path, schema, drop)
 
     def text(self, path: str | Path) -> AsyncGenerator[str, None]:
         """See `Stream.text`."""
-        return self._start(_views.text(self._options, path)).outputs()
+        return self._offer(partial(_views.text, path=path))
 
     def patches(self, append: bool = False) -> AsyncGenerator[Patch, None]:
         """See `Stream.patches`."""
-        return self._start(_views.patches(self._options, bool(append))).outputs()
+        return self._offer(partial(_views.patches, append=bool(append)))
 
     def documents(self) -> AsyncGenerator[T, None]:
         """See `Stream.documents`."""
-        return self._start(_views.documents(self._options)).outputs()
+        return self._offer(_views.documents)
 
-    def tool_calls(self, *, text: str | Path | None = None) -> AsyncGenerator[ToolCall, None]:
+    def tool_calls(
+        self,
+        tools: Tools | None = None,
+        text: str | Path | None = None,
+        in_text: bool = False,
+        errors: Literal["raise", "yield"] = "raise",
+    ) -> AsyncGenerator[ToolCall, None]:
         """See `Stream.tool_calls`."""
-        return self._tool_call_run(text).outputs()
+        return self._offer_tool_calls(tools, text=text, in_text=in_text, errors=errors)
+
+    def content(self) -> AsyncGenerator[str, None]:
+        """See `Stream.content`."""
+        return self._offer(_views.content)
+
+    def reasoning(self) -> AsyncGenerator[str, None]:
+        """See `Stream.reasoning`."""
+        return self._offer(_views.reasoning)
+
+    def merge(self, /, **views: AsyncIterable[Any]) -> AsyncGenerator[tuple[str, Any], None]:
+        """See `Stream.merge`."""
+        return self._offer_merge(dict(views))
 
     def final_answer(
         self, prefix: str = "Final Answer:", *, stream_prefix: bool = False
     ) -> AsyncGenerator[str, None]:
         """See `Stream.final_answer`."""
-        return self._start(FinalAnswer(self._options, prefix, bool(stream_prefix))).outputs()
+        return self._offer(partial(FinalAnswer, prefix=prefix, stream_prefix=bool(stream_prefix)))
 
     async def collect(self) -> T:
         """See `Stream.collect`."""
-        run = self._any_run()
-        async for _ in run.outputs():
+        view = self._view()
+        async for _ in self._driver.outputs(view):
             pass
-        value: T = run.view.result()
+        value: T = view.result()
         return value
 
     async def aclose(self) -> None:
         """Close the source without reading the rest."""
-        await self._any_run().aclose()
+        await self._async.aclose()
 
     async def __aenter__(self) -> Self:
         return self

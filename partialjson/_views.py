@@ -10,6 +10,11 @@ from __future__ import annotations
 from typing import Any
 
 from partialjson.core.options import Settings
+from partialjson.core.paths import exact_path
+from partialjson.views.calls.call import Call
+from partialjson.views.calls.tool_calls import ToolCalls
+from partialjson.views.calls.tools import Tools
+from partialjson.views.content import Content, Reasoning
 from partialjson.views.document import DocumentView
 from partialjson.views.documents import Documents
 from partialjson.views.events import Events
@@ -63,6 +68,36 @@ def documents(options: dict[str, Any]) -> View:
     from partialjson.typed.views import TypedDocuments
 
     return TypedDocuments(Settings(options), options["schema"])
+
+
+def content(options: dict[str, Any]) -> View:
+    return Content(Settings(options))
+
+
+def reasoning(options: dict[str, Any]) -> View:
+    return Reasoning(Settings(options))
+
+
+def tool_calls(
+    options: dict[str, Any],
+    tools: object = None,
+    text: object = None,
+    in_text: bool = False,
+    errors: str = "raise",
+    may_be_text: bool = False,
+) -> ToolCalls:
+    if errors not in ("raise", "yield"):
+        raise ValueError(f"errors must be 'raise' or 'yield', not {errors!r}")
+    known = None if tools is None else Tools(tools)
+    for schema in [options.get("schema")] if known is None else known.schemas.values():
+        snapshots({**options, "schema": schema})  # a bad schema is no fault of a call
+
+    def view_for(call: Call) -> View:
+        return snapshots(options if known is None else {**options, "schema": known.schema(call)})
+
+    plain = known is None and options.get("schema") is None
+    path = None if text is None else exact_path(text)
+    return ToolCalls(options, view_for, plain, path, bool(in_text), errors == "yield", may_be_text)
 
 
 def validate(schema: Any, value: object, options: dict[str, Any] | None = None) -> Any:

@@ -83,10 +83,13 @@ def test_collect_reads_the_rest():
 
 def test_a_stream_has_one_view():
     stream = pj.stream(CHUNKS)
-    stream.events()
+    stream.patches()  # never read
+    events = stream.events()
+    next(events)
     for second in VIEWS.values():
-        with pytest.raises(RuntimeError, match="one view"):
-            iter(second(stream))
+        with pytest.raises(RuntimeError, match=r"one view.*merge"):
+            next(second(stream))
+    assert list(events)[-1].value == VALUE
 
 
 @every_view

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 from json import JSONDecodeError
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from partialjson.core.tool_call import ToolCall
 
 
 class ParseError(JSONDecodeError):
@@ -11,7 +16,10 @@ class ParseError(JSONDecodeError):
 
     `pos`, `lineno` and `colno` say where in the text, `path` where in the document, and `partial`
     is the value up to there. `doc` is only an excerpt that ends at `pos`: the text is not kept.
+    `call` is the tool call that it broke, if any.
     """
+
+    call: ToolCall | None = None
 
     def __init__(
         self,
@@ -32,6 +40,10 @@ class ParseError(JSONDecodeError):
         self.colno = colno
         self.path = path
         self.partial = partial
+
+    def reworded(self, msg: str) -> Self:
+        """The same error with another message."""
+        return type(self)(msg, self.doc, self.pos, self.lineno, self.colno, self.path, self.partial)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.msg, self.doc, self.pos, self.lineno, self.colno), self.__dict__

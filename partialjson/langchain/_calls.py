@@ -11,13 +11,15 @@ from langchain_core.messages import BaseMessage
 
 from partialjson import _views
 from partialjson.core.errors import TruncatedError
+from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import Path
 from partialjson.langchain._dumping import to_json_text
 from partialjson.langchain._errors import translate
 from partialjson.langchain._outputs import as_snapshot
 from partialjson.langchain._pump import ViewPump
 from partialjson.langchain._tape import whole
-from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
+from partialjson.views.calls.call import Call
+from partialjson.views.calls.tool_calls import ToolCalls
 from partialjson.views.view import View
 
 
@@ -66,11 +68,10 @@ class FinalCalls(ViewPump):
     """Gives nothing but the final value."""
 
     def __init__(self, options: dict[str, Any], layout: Layout) -> None:
-        self.calls = ToolCalls(options, self._view_for, self._note_failure)
+        self.calls = ToolCalls(options, self._view_for, yields_errors=True, may_be_text=True)
         super().__init__(self.calls)
         self.options = options
         self.layout = layout
-        self._failed: list[tuple[ToolCall, Exception]] = []
 
     def push(self, item: Any) -> Iterable[Any]:
         if not isinstance(item, BaseMessage):
@@ -97,13 +98,11 @@ class FinalCalls(ViewPump):
     def final(self) -> tuple[Any, Path | None]:
         """The value, and the path of the call in it that `allow_truncated` let through, if any."""
         layout = self.layout
-        errors = {call.index: error for call, error in self._failed}
-        calls = [*self.calls.finished(), *(call for call, _ in self._failed)]
-        calls.sort(key=lambda call: call.index)
+        calls = [call.final for call in self.calls.calls if call.final]
         picked = layout.first([call for call in calls if layout.wants(call)])
         for call in picked:
-            if call.index in errors:
-                raise errors[call.index]
+            if call.error:
+                raise call.error
         has_all = layout.first_only and picked and picked[0] is not calls[-1]
         if self.calls.cut_off and not (has_all or self.options["allow_truncated"]):
             raise TruncatedError("The reply was cut off, so a tool call may be missing or partial")
@@ -111,11 +110,8 @@ class FinalCalls(ViewPump):
         cut = [layout.item_path(place) for place, call in enumerate(picked) if not call.done]
         return layout.root(items), (cut[0] if cut else None)
 
-    def _view_for(self, name: str) -> View:
-        return self.new_view(self.layout.options_for(name, self.options))
-
-    def _note_failure(self, call: ToolCall, error: Exception) -> None:
-        self._failed.append((call, error))
+    def _view_for(self, call: Call) -> View:
+        return self.new_view(self.layout.options_for(call.name, self.options))
 
 
 def _arguments_text(message: Any) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from partialjson import _views
+from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import Path, frozen_copy
 from partialjson.langchain._calls import FinalCalls, Layout
 from partialjson.langchain._dumping import to_json_data
 from partialjson.langchain._outputs import UNSETTLED, OpenPath, Patch, Unsettled, root_patch
 from partialjson.langchain._series import Series, open_path
-from partialjson.views.calls.tool_calls import ToolCall
 from partialjson.views.snapshots import Snapshots
 from partialjson.views.view import View
 
@@ -39,6 +39,8 @@ class _Live(FinalCalls):
         places = self._places
         calls = []
         for call in self.out:
+            if call.error:
+                continue
             if call.index < len(places):
                 calls.append(call)
             else:
@@ -177,7 +179,7 @@ class CallPatches(_Live):
         """A last patch brings in what validation changed, and an id that came late."""
         value, _ = self.final()
         patches = self.take()
-        ids = [call.id for call in self.calls.finished() if self.layout.wants(call)]
+        ids = [call.id for call in self.calls.result() if self.layout.wants(call)]
         is_sent = (self._sent or self._has_root) and self._sent == self.layout.first(ids)
         if self.layout.schemas is not None:
             patches.append(root_patch(to_json_data(value)))

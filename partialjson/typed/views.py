@@ -36,6 +36,9 @@ class _Around(DocumentView):
     def result(self) -> Any:
         return self.view.result()
 
+    def scope(self) -> int:
+        return self.view.scope()
+
     def can_slice(self) -> bool:
         return self.view.can_slice()
 

@@ -12,7 +12,8 @@ from partialjson.core.paths import exact_path
 from partialjson.core.reader import Reader
 from partialjson.core.repairs import Repair
 from partialjson.core.scan import Scan
-from partialjson.views.view import SEVERAL_MESSAGES, View
+from partialjson.core.values import Path, value_at
+from partialjson.views.view import DOCUMENT, SEVERAL_MESSAGES, View
 
 
 class DocumentView(View):
@@ -38,6 +39,9 @@ class DocumentView(View):
     def result(self) -> Any:
         return self.reader.shown().plain()
 
+    def scope(self) -> int:
+        return DOCUMENT
+
     def repairs(self) -> list[Repair]:
         return self.reader.repairs()
 
@@ -59,6 +63,9 @@ class DocumentView(View):
 
     def is_complete(self, path: object) -> bool:
         return self.reader.shown().is_complete(exact_path(path))
+
+    def value_at(self, path: Path) -> object:
+        return value_at(self.reader.shown().peek(), path)
 
     def error(self, kind: type[ParseError], message: str) -> ParseError:
         return self.reader.error(kind, message)

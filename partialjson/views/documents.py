@@ -13,6 +13,7 @@ from partialjson.core.options import Settings
 from partialjson.core.reader import Reader
 from partialjson.core.scan import Scan
 from partialjson.views.document import DocumentView
+from partialjson.views.view import PART_OF_DOCUMENT
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -74,6 +75,9 @@ class Documents(DocumentView):
             self.reader.close(ending)
         finally:
             self._give()
+
+    def scope(self) -> int:
+        return PART_OF_DOCUMENT
 
     def result(self) -> Any:
         raise RuntimeError("a stream read as documents() has no single final value to collect")

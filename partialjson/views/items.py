@@ -13,6 +13,7 @@ from partialjson.core.paths import Pattern
 from partialjson.core.retelling import retell
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
 from partialjson.views.document import DocumentView
+from partialjson.views.view import DOCUMENT, PART_OF_DOCUMENT
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -61,6 +62,9 @@ class Items(DocumentView):
             self._give()
         if self._overturned or (self._revised and not self._given_still_holds()):
             raise self.reader.error(AmbiguousError, _OVERTURNED)
+
+    def scope(self) -> int:
+        return PART_OF_DOCUMENT if self._drop else DOCUMENT
 
     def result(self) -> Any:
         if self._drop:

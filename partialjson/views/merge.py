@@ -2,15 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import Any, Final, final
 
 from partialjson.core.ending import Ending
 from partialjson.core.errors import ParseError
 from partialjson.core.repairs import Repair
-from partialjson.views.calls.tool_calls import ToolCalls
-from partialjson.views.document import DocumentView
 from partialjson.views.view import View
+
+
+def merge(makers: dict[str, Callable[[dict[str, Any]], View]], options: dict[str, Any]) -> Merge:
+    """Make each view from the options. A repair that several of them make is heard once."""
+    if not makers:
+        raise TypeError("merge() needs at least one view, such as say=stream.content()")
+    on_repair = options.get("on_repair")
+    heard: Counter[Repair] = Counter()
+    views: dict[str, View] = {}
+    for name, make in makers.items():
+        own = None if on_repair is None else _Hearing(on_repair, heard).hear
+        views[name] = make({**options, "on_repair": own})
+    return Merge(views)
+
+
+@final
+class _Hearing:
+    """Passes on each repair of one view, unless another has made it as often."""
+
+    def __init__(self, on_repair: Callable[[Repair], object], heard: Counter[Repair]) -> None:
+        self._on_repair: Final = on_repair
+        self._heard: Final = heard
+        self._own: Final[Counter[Repair]] = Counter()
+
+    def hear(self, repair: Repair) -> None:
+        self._own[repair] += 1
+        if self._own[repair] > self._heard[repair]:
+            self._on_repair(repair)
+            self._heard[repair] += 1
 
 
 @final
@@ -32,8 +60,8 @@ class Merge(View):
         self._members = [_Member(name, view) for name, view in views.items()]
         self._reading = self._members.copy()
         self._failure: Exception | None = None
-        # The document speaks for the reply, or else the calls do.
-        self._main = min(views.values(), key=_precedence)
+        self._views: Final = list(views.values())
+        self._main: Final = max(self._views, key=_scope)
 
     def gather(self) -> None:
         for member in self._members:
@@ -102,9 +130,10 @@ class Merge(View):
         return self._main.result()
 
     def repairs(self) -> list[Repair]:
-        """Views of one kind list the same repairs, so one of each kind is asked."""
-        kinds = {_precedence(member.view): member.view for member in self._members[::-1]}
-        return [repair for kind in sorted(kinds) for repair in kinds[kind].repairs()]
+        every: Counter[Repair] = Counter()
+        for view in self._views:
+            every |= Counter(view.repairs())
+        return list(every.elements())
 
     def is_complete(self, path: object) -> bool:
         return self._main.is_complete(path)
@@ -126,7 +155,5 @@ class Merge(View):
         self._failure = error
 
 
-def _precedence(view: View) -> int:
-    if isinstance(view, DocumentView):
-        return 0
-    return 1 if isinstance(view, ToolCalls) else 2
+def _scope(view: View) -> int:
+    return view.scope()

@@ -9,12 +9,21 @@ from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.listener import Listener
 from partialjson.core.repairs import Repair
+from partialjson.core.values import Path
 
 SEVERAL_MESSAGES: Final = (
     "The stream holds the text of several messages; pass on only one of them "
     "(in LangGraph, filter on metadata['langgraph_node'])"
 )
+OVERTURNED: Final = "Later text has overturned text that was already given"
 SLICE: Final = 2048
+
+# What a view's result holds. Of several views, the one with the highest speaks for the reply.
+REASONING: Final = 0
+TEXT: Final = 1
+CALLS: Final = 2
+PART_OF_DOCUMENT: Final = 3
+DOCUMENT: Final = 4
 
 
 class View(Listener):
@@ -34,6 +43,9 @@ class View(Listener):
         """The final value, after `close`."""
         raise NotImplementedError
 
+    def scope(self) -> int:
+        return TEXT
+
     def repairs(self) -> list[Repair]:
         return []
 
@@ -44,6 +56,10 @@ class View(Listener):
     def is_complete(self, path: object) -> bool:
         """Whether the document's value at a user's `path` has arrived and is whole."""
         raise RuntimeError("is_complete() needs a view that reads the reply's document")
+
+    def value_at(self, path: Path) -> object:
+        """The document's JSON so far at `path`, or `MISSING`. It is not to be changed or kept."""
+        raise NotImplementedError
 
     def error(self, kind: type[ParseError], message: str) -> ParseError:
         """An error at the end of the text so far."""

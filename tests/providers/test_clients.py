@@ -15,8 +15,8 @@ from support.server import (
 )
 
 import partialjson as pj
+from partialjson.core.tool_call import ToolCall
 from partialjson.providers.errors import ProviderError
-from partialjson.views.calls.tool_calls import ToolCall
 
 pytestmark = pytest.mark.filterwarnings("ignore:Received unexpected tool content block")
 

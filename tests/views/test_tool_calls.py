@@ -9,8 +9,7 @@ from support.reading import splits
 from support.wire import Call, Reply, chat_chunk, events
 
 import partialjson as pj
-from partialjson._pipeline import Pipeline
-from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
+from partialjson import ToolCall
 
 
 def chunks(*fragments, finish="tool_calls"):
@@ -164,7 +163,7 @@ def test_one_argument_as_text():
     content = 'line "one"\né😀' * 3
     calls = [Call("write", json.dumps({"path": "p", "content": content})), Call("now")]
     seen = list(pj.stream(events("anthropic", Reply(calls=calls))).tool_calls(text="content"))
-    deltas = [call.args for call in seen if not call.done]
+    deltas = [call.delta for call in seen]
     assert "".join(deltas) == content and len(deltas) > 9
     assert [call.args for call in seen if call.done] == [{"path": "p", "content": content}, {}]
 
@@ -207,17 +206,6 @@ def test_limits_apply_to_each_call():
         finished(one_call(['{"a": [[[1]]]}']), max_depth=2)
     with pytest.raises(pj.LimitError):
         finished(one_call([" " * 9] * 9), max_chars=20)
-
-
-def test_on_error_hears_of_each_failure_in_place_of_raising():
-    failures = []
-    view = ToolCalls({}, on_error=lambda call, error: failures.append((call.name, type(error))))
-    pipeline = Pipeline(view)
-    for chunk in chunks((0, "a", "f", "[]"), (1, "b", "g", Y), (2, "c", "h", X[:3])):
-        pipeline.push(chunk)
-    pipeline.finish()
-    assert failures == [("f", pj.ParseError), ("h", pj.TruncatedError)]
-    assert view.result() == [ToolCall("b", "g", {"y": 2}, True)]
 
 
 def test_calls_are_the_callers_own_and_pickle():

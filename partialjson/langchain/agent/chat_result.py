@@ -10,9 +10,9 @@ from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 from pydantic import ValidationError
 
+from partialjson.core.tool_call import ToolCall
 from partialjson.langchain.agent.history import History
 from partialjson.langchain.agent.toolset import ToolResult, ToolResults, Toolset, UnknownToolError
-from partialjson.views.calls.tool_calls import ToolCall
 
 
 class ChatResult:

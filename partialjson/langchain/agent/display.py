@@ -11,7 +11,8 @@ from partialjson import _views
 from partialjson._display import spell_path, visible
 from partialjson._pipeline import Pipeline
 from partialjson.core.listener import STRING
-from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
+from partialjson.core.tool_call import ToolCall
+from partialjson.views.calls.tool_calls import ToolCalls
 from partialjson.views.events import Delta, Done, Start
 
 _TEXT = "text"
@@ -23,7 +24,7 @@ class Display:
         self.begin_reply()
 
     def begin_reply(self) -> None:
-        self._calls = Pipeline(ToolCalls({}, lambda name: _views.events({})))
+        self._calls = Pipeline(ToolCalls({}, lambda call: _views.events({}), may_be_text=True))
         self._call: int | None = None  # whose heading was printed last
         self._subject: object = None  # what the open line shows: the text, or an argument's path
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import AIMessageChunk
 
+from partialjson.core.tool_call import ToolCall
 from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.toolset import ToolResults
 from partialjson.langchain.agent.turn import Turn
-from partialjson.views.calls.tool_calls import ToolCall
 
 if TYPE_CHECKING:
     from typing_extensions import Self

@@ -10,7 +10,7 @@ from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, tool
 from pydantic_core import to_jsonable_python
 
-from partialjson.views.calls.tool_calls import ToolCall
+from partialjson.core.tool_call import ToolCall
 
 
 class UnknownToolError(KeyError):

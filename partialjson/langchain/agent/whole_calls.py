@@ -10,9 +10,10 @@ from copy import deepcopy
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.messages.tool import tool_call
 
+from partialjson import _views
 from partialjson._pipeline import Pipeline
 from partialjson.core.errors import ParseError, RefusalError
-from partialjson.views.calls.tool_calls import ToolCall, ToolCalls
+from partialjson.core.tool_call import ToolCall
 
 _OPTION_HINT = re.compile(r" \(\w+=[^()]*\)")
 
@@ -20,7 +21,7 @@ _OPTION_HINT = re.compile(r" \(\w+=[^()]*\)")
 class WholeCalls:
     def __init__(self) -> None:
         self.so_far: dict[int, ToolCall] = {}
-        self._view = ToolCalls({})
+        self._view = _views.tool_calls({}, may_be_text=True)
         self._pipeline = Pipeline(self._view)
 
     @property

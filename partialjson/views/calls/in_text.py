@@ -1,0 +1,139 @@
+"""The calls that a model writes in its text, between the markers of its family."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from partialjson.core.errors import AmbiguousError, ParseError
+from partialjson.core.markup import split
+from partialjson.core.markup.marker import NAMED_CALLS, NOT_JSON
+from partialjson.core.markup.split import Piece, Splitter, TextCall
+from partialjson.core.options import Settings
+from partialjson.core.repairs import Repair
+from partialjson.views.calls.call import Call, Table
+from partialjson.views.calls.named_calls import NamedCalls
+from partialjson.views.view import SEVERAL_MESSAGES
+
+
+@final
+class TextCalls:
+    """Adds them to the table if `is_on`, and otherwise only notes the first.
+
+    They stay open until the reply ends, since a closing tag may yet show them to be reasoning.
+    """
+
+    def __init__(self, table: Table, options: dict[str, Any], is_on: bool) -> None:
+        self.repairs: Final[list[Repair]] = []
+        self._table: Final = table
+        self._options: Final = options
+        self._is_on: Final = is_on
+        self._splitter: Splitter | None = None
+        self._unread: TextCall | None = None
+        self._calls: Final[list[Call]] = []
+        self._earlier = 0  # how many of those are of earlier messages
+        self._sent: list[Call] = []
+        self._open: Call | NamedCalls | None = None
+
+    def feed(self, chunk: object) -> None:
+        splitter = self._splitter
+        if splitter is None:
+            # The limits are each call's own.
+            markup = {"reasoning": self._options.get("reasoning", ())}
+            splitter = self._splitter = Splitter(Settings(markup))
+        splitter.feed(chunk)
+        self._read(splitter.pieces)
+
+    def switch_message(self, resumed: bool) -> None:
+        if resumed and self._is_on:
+            raise AmbiguousError(SEVERAL_MESSAGES)
+        self._end_text()
+        self._earlier = len(self._calls)
+
+    def withdraw(self) -> None:
+        self._splitter = None
+        self._withdraw_calls()
+
+    def close(self, sent: list[Call]) -> list[Call]:
+        """The calls, for the caller to finish. `sent` are those that the provider sent as calls."""
+        self._end_text()
+        self._sent = sent.copy()
+        return self._calls
+
+    def repeats(self, call: Call) -> bool:
+        """Withdraw a finished call if the provider sent it too, as some leave it in the text."""
+        own = call.final
+        for twin in self._sent:
+            if own and twin.final and twin.name == own.name and twin.final.args == own.args:
+                self._sent.remove(twin)
+                call.withdraw()
+                return True
+        return False
+
+    def refuse_unread_call(self) -> None:
+        written = self._unread
+        if written is not None:
+            if written.body == NOT_JSON:
+                raise _not_json(written)
+            raise ParseError(
+                f"The reply writes a tool call in its text, as {written.family} does "
+                "(in_text=True reads such calls)"
+            )
+
+    def _read(self, pieces: list[Piece]) -> None:
+        for piece in pieces:
+            kind, written, body = piece.kind, piece.call, self._open
+            if kind == split.WAS_REASONING:
+                self._withdraw_calls()
+            elif kind == split.CALL_START and written is not None:
+                self._begin(written)
+            elif kind == split.CALL_END:
+                self._end_call(True)
+            elif kind == split.CALL_TEXT and isinstance(body, Call):
+                body.feed(piece.text, False)
+            elif kind == split.CALL_TEXT and isinstance(body, NamedCalls):
+                body.feed(piece.text)
+        pieces.clear()
+
+    def _begin(self, written: TextCall) -> None:
+        if not self._is_on:
+            self._unread = self._unread or written
+        elif written.body == NAMED_CALLS:
+            self._open = NamedCalls(self._new_call, self._options, self.repairs)
+        else:
+            self._open = call = self._new_call()
+            call.id = written.id
+            if written.name:
+                call.extend_name(written.name)
+            if written.body == NOT_JSON:
+                call.fail(_not_json(written))
+
+    def _new_call(self) -> Call:
+        if self._calls:
+            self._calls[-1].announce()
+        self._calls.append(self._table.begin())
+        return self._calls[-1]
+
+    def _end_call(self, at_marker: bool) -> None:
+        body, self._open = self._open, None
+        if isinstance(body, NamedCalls):
+            body.close(at_marker)
+        elif body is not None:
+            body.is_closed = at_marker
+            body.is_cut = not (at_marker or body.raw.strip())
+
+    def _end_text(self) -> None:
+        splitter, self._splitter = self._splitter, None
+        if splitter is not None:
+            splitter.close(True)
+            self._read(splitter.pieces)
+        self._end_call(False)
+
+    def _withdraw_calls(self) -> None:
+        for call in self._calls[self._earlier :]:
+            call.withdraw()
+        del self._calls[self._earlier :]
+        self._unread = self._open = None
+
+
+def _not_json(written: TextCall) -> ParseError:
+    return ParseError(f"The call is written in {written.family} format, which is not JSON")

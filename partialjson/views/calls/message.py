@@ -1,0 +1,54 @@
+"""The calls that a provider sends for one message, and which of them a fragment belongs to."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from partialjson.views.calls.call import Call
+
+
+@final
+class MessageCalls:
+    """`index` is the provider's own, which may be `None`, a block's position, or used again."""
+
+    def __init__(self) -> None:
+        self.calls: Final[list[Call]] = []
+        self.are_held = False  # the message's ending may yet reject them
+        self._by_index: Final[dict[object, Call]] = {}
+        self._by_id: Final[dict[str, tuple[Call, object]]] = {}
+
+    def add(self, call: Call, index: object) -> None:
+        self.calls.append(call)
+        self._by_index[index] = self._by_index[None] = call
+
+    def identify(self, call: Call, index: object, id: str) -> None:
+        call.id = id
+        self._by_id[id] = call, index
+
+    def forget(self, call: Call) -> None:
+        self.calls.remove(call)
+        self._by_id.pop(call.id, None)
+        for index in [index for index, known in self._by_index.items() if known is call]:
+            del self._by_index[index]
+
+    def at(self, index: object) -> Call | None:
+        return self._by_index.get(index)
+
+    def find(self, index: object, id: str, name: str, fragment: str) -> Call | None:
+        """The call that a fragment goes on with, or `None` if it begins another."""
+        call = self._by_index.get(index)
+        if id and (call is None or call.id != id):
+            if id in self._by_id:
+                known, known_index = self._by_id[id]
+                if index is None or index == known_index or not name:
+                    self._by_index[index] = known
+                    return known
+            # Some servers make up an id for every fragment; those have no name.
+            if call is None or (call.id and (name or call.is_whole())):
+                return None
+        if call is not None and name and call.name and call.has_begun():
+            if name != call.name:
+                return None
+            if not call.id and call.is_whole() and fragment.strip():
+                return None
+        return call
