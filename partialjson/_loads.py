@@ -54,7 +54,7 @@ def loads(text: Any, *, schema: Any = None, **options: Any) -> Any:
 
 @cache
 def _typed_load() -> Callable[[Any, bool, object, Settings], Any]:
-    from partialjson.typed.loading import load  # this loads pydantic
+    from partialjson.typed.validate.loading import load  # this loads pydantic
 
     return load
 

@@ -102,7 +102,7 @@ def tool_calls(
 
 def validate(schema: Any, value: object, options: dict[str, Any] | None = None) -> Any:
     """Validate JSON that is already parsed, as a document or an item under `schema` would be."""
-    from partialjson.typed.judge import Judge
+    from partialjson.typed.validate.validator import Judge
 
     return Judge(schema, Settings(options or {})).judge(value).result()
 
@@ -113,7 +113,7 @@ def partial_model(schema: Any) -> Any:
     For a model or dataclass, it is a frozen pydantic model with the same fields, each `None` until
     it arrives. For `list[Model]` it is a list of those, and so on.
     """
-    from partialjson.typed.models import partial_type
+    from partialjson.typed.partial.models import partial_type
 
     return partial_type(schema)
 

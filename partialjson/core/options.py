@@ -35,6 +35,8 @@ class Settings:
         # Reads whole, valid JSON faster than we can, and raises ValueError on all else.
         self.read_valid: Callable[[str], Any] | None = None
         self.list_repairs = True
+        self.keeps_spelling = False  # numbers keep their text: see spelled_number.py
+        self.joins_objects = False  # adjacent root objects are one document, for a list
         for name, value in options.items():
             self._set(name, value)
 

@@ -1,41 +1,43 @@
-"""A number together with its text, for a schema that may want the text."""
+"""Numbers that keep their text, under `Settings.keeps_spelling`, for a schema that may want it.
+
+Not compiled: mypyc cannot subclass `float`, `int` or `str`.
+"""
 
 from __future__ import annotations
 
-from typing import Any, final
-
-from partialjson.core.values import is_container, members, plain_copy
+from typing import Any
 
 
-@final
-class SpelledNumber:
-    """Under `Settings.keeps_spelling`, this stands for a number whose `repr` may not be its text.
+class Spelled:
+    """A number whose `repr` is not what was written. Its `str` is."""
 
-    `value` is `None` if it has a leading zero: only a schema can say that `00750` is a code.
-    """
+    text: str
 
-    def __init__(self, text: str, value: object) -> None:
-        self.text = text
-        self.value = value
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, SpelledNumber) and self.text == other.text
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def plain(self) -> object:
-        return self.text if self.value is None else self.value
+    def __str__(self) -> str:
+        return self.text
 
 
-def without_spellings(value: object) -> Any:
-    """A plain copy, with an ordinary value in place of each `SpelledNumber`."""
-    holder: list[Any] = [plain_copy(value)]
-    waiting: list[Any] = [holder]
-    for parent in waiting:  # it grows as we go
-        for key, child in members(parent):
-            if isinstance(child, SpelledNumber):
-                parent[key] = child.plain()
-            elif is_container(child):
-                waiting.append(child)
-    return holder[0]
+class SpelledFloat(Spelled, float):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return float, (float(self),)
+
+
+class SpelledInt(Spelled, int):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return int, (int(self),)
+
+
+class LeadingZero(str):
+    """A number such as `00750`. Only a schema can say that it is a code, and not octal."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+def spelled(text: str, value: object) -> object:
+    """`value`, with `text` if that cannot be told from it. What `parse_float` made is left."""
+    if type(value) not in (float, int) or repr(value) == text:
+        return value
+    number = SpelledFloat(value) if isinstance(value, float) else SpelledInt(value)  # type: ignore[call-overload]
+    number.text = text
+    return number

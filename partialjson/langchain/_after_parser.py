@@ -16,7 +16,7 @@ from partialjson.langchain._errors import parser_error
 from partialjson.langchain._outputs import Snapshot, Unsettled, schema_behind, unmarked
 from partialjson.langchain._typed_walk import SettledMatches
 from partialjson.langchain._walk import could_become, find, is_json, last_path, whole_matches
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 class _Follower:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from partialjson.core.values import Path
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 class Unsettled:

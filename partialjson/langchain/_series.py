@@ -7,7 +7,7 @@ from typing import Any
 from partialjson.core.builder import Builder
 from partialjson.core.values import MISSING, Path, same_value
 from partialjson.langchain._outputs import OpenPath, Snapshot, as_snapshot, unmarked
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 def open_path(builder: Builder) -> Path | None:

@@ -8,7 +8,7 @@ from langchain_core.messages import BaseMessage, BaseMessageChunk
 from langchain_core.outputs import ChatGeneration
 
 from partialjson.langchain._outputs import Patch, Snapshot
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 class Tape:

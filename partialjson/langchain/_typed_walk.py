@@ -14,8 +14,8 @@ from pydantic import RootModel, TypeAdapter
 
 from partialjson.core.paths import Pattern
 from partialjson.core.values import MISSING, Path, same_value
-from partialjson.typed import core_schemas
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
+from partialjson.typed.schema import core_schemas
 
 _UNORDERED = (set, frozenset)
 _CONTAINERS = (dict, list, tuple, Partial, *_UNORDERED)

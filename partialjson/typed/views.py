@@ -8,11 +8,11 @@ from partialjson.core.ending import Ending
 from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
 from partialjson.core.values import MISSING, Path
-from partialjson.typed.copying import spare_copy
-from partialjson.typed.equality import same_partial
-from partialjson.typed.judge import ENCODED_JSON, Judge, Verdict
 from partialjson.typed.listeners import listen
-from partialjson.typed.partials import Partials
+from partialjson.typed.partial.builder import Partials
+from partialjson.typed.partial.equality import same_partial
+from partialjson.typed.validate.copying import spare_copy
+from partialjson.typed.validate.validator import ENCODED_JSON, Judge, Verdict
 from partialjson.views.document import DocumentView
 from partialjson.views.documents import Documents
 from partialjson.views.items import Items

@@ -10,7 +10,7 @@ from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
-from partialjson.core.retelling import retell
+from partialjson.core.replay import replay
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
 from partialjson.views.document import DocumentView
 from partialjson.views.view import DOCUMENT, PART_OF_DOCUMENT
@@ -119,7 +119,7 @@ class Items(DocumentView):
         builder = Builder()
         builder.listener = twin
         twin.begin(builder)
-        retell(self._builder, builder)
+        replay(self._builder, builder)
         self._given.update(twin._given)
 
     def _state_of(self, key: str | int) -> int:

@@ -9,7 +9,7 @@ from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, Candidate
 from partialjson.core.listener import Listener
 from partialjson.core.repairs import Repair, RepairList
-from partialjson.core.retelling import retell
+from partialjson.core.replay import replay
 from partialjson.core.scan import Scan
 from partialjson.core.values import is_part_of, same_value
 
@@ -165,7 +165,7 @@ class Ranking:
         candidate.builder.listener = self.listener
         self.listener.begin(candidate.builder)
         if unheard.has_value():
-            retell(unheard, candidate.builder)
+            replay(unheard, candidate.builder)
             candidate.builder.forgot = candidate.builder.forgot or unheard.forgot
 
     def _hide(self) -> None:

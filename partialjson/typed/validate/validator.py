@@ -11,9 +11,9 @@ from partialjson.core.errors import TruncatedError
 from partialjson.core.options import Settings
 from partialjson.core.reader import Reader
 from partialjson.core.values import Path, plain_copy, same_value, value_at
-from partialjson.typed.fit import PLAIN, Fitter, survey, validate_plain
-from partialjson.typed.places import takes_any_text
-from partialjson.typed.schema import schema_of
+from partialjson.typed.schema.places import takes_any_text
+from partialjson.typed.schema.schema import schema_of
+from partialjson.typed.validate.fit import PLAIN, Fitter, survey, validate_plain
 
 ENCODED_JSON: Final = "encoded_json"
 

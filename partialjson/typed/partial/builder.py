@@ -9,8 +9,7 @@ from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import OBJECT, STRING, Listener
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, shallow_copy
-from partialjson.typed import node as kinds
-from partialjson.typed.frames import (
+from partialjson.typed.partial.containers import (
     ArrayFrame,
     FieldsFrame,
     Frame,
@@ -18,9 +17,10 @@ from partialjson.typed.frames import (
     RootFrame,
     SetFrame,
 )
-from partialjson.typed.node import Node
-from partialjson.typed.places import tagged_choice
-from partialjson.typed.shape import Shape
+from partialjson.typed.partial.factory import Shape
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import Node
+from partialjson.typed.schema.places import tagged_choice
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, final
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, frozen_copy
-from partialjson.typed import node as kinds
-from partialjson.typed.fit import PLAIN, Fitter, survey, validate_plain
-from partialjson.typed.node import ANYTHING, LEFT_OUT, Field, Node
-from partialjson.typed.shape import Shape
-from partialjson.typed.shared import SharedDict, SharedList, SharedSet
+from partialjson.typed.partial.factory import Shape
+from partialjson.typed.partial.shared import SharedDict, SharedList, SharedSet
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, Field, Node
+from partialjson.typed.validate.fit import PLAIN, Fitter, survey, validate_plain
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

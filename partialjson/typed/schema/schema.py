@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainValidator, TypeAdapter
 
-from partialjson.typed import core_schemas
-from partialjson.typed.node import Node
-from partialjson.typed.plan import plan
+from partialjson.typed.schema import core_schemas
+from partialjson.typed.schema.from_pydantic import plan
+from partialjson.typed.schema.node import Node
 
 
 class Schema:

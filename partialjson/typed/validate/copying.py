@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 from pydantic import BaseModel
 
 from partialjson.core.values import MISSING
-from partialjson.typed.shape import fill
+from partialjson.typed.partial.factory import fill
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

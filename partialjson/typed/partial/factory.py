@@ -6,8 +6,8 @@ from typing import Any, Final, final
 
 from pydantic import BaseModel
 
-from partialjson.typed.models import partial_type
-from partialjson.typed.shared import SharedDict, SharedSet
+from partialjson.typed.partial.models import partial_type
+from partialjson.typed.partial.shared import SharedDict, SharedSet
 
 _new: Final[Any] = object.__new__
 _set_values: Final = vars(BaseModel)["__dict__"].__set__

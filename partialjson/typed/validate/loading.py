@@ -11,7 +11,7 @@ from pydantic_core import ValidationError
 from partialjson.core.ending import UNSTATED
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING
-from partialjson.typed.schema import schema_of
+from partialjson.typed.schema.schema import schema_of
 from partialjson.typed.views import Validated
 from partialjson.views.document import DocumentView
 

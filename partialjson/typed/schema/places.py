@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, Final
 
 from partialjson.core.values import Path
-from partialjson.typed import node as kinds
-from partialjson.typed.node import ANYTHING, LEFT_OUT, Node
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, Node
 
 _UNKNOWN: Final = Node(kinds.OPAQUE)
 

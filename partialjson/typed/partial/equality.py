@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from partialjson.core.values import MISSING, same_value
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 def same_partial(left: object, right: object, immutable: bool) -> bool:

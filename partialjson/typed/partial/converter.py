@@ -17,10 +17,10 @@ from typing import Any
 from pydantic_core import SchemaValidator, core_schema
 
 from partialjson.core.values import MISSING, frozen_copy
-from partialjson.typed import core_schemas as cs
-from partialjson.typed.core_schemas import ANY_SCHEMA, CoreSchema
-from partialjson.typed.shape import Shape
-from partialjson.typed.shared import SharedDict, SharedList, SharedSet
+from partialjson.typed.partial.factory import Shape
+from partialjson.typed.partial.shared import SharedDict, SharedList, SharedSet
+from partialjson.typed.schema import core_schemas as cs
+from partialjson.typed.schema.core_schemas import ANY_SCHEMA, CoreSchema
 
 _READ_ONLY: dict[type, type] = {list: SharedList, set: SharedSet}
 _CHILDREN = ("schema", "steps", "fields", "arguments_schema")

@@ -12,15 +12,27 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from operator import getitem
 from threading import RLock
 from types import NoneType, UnionType
-from typing import Annotated, Any, ForwardRef, Literal, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    ForwardRef,
+    Literal,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 from uuid import UUID
 from weakref import WeakValueDictionary
 from zoneinfo import ZoneInfo
 
 from pydantic import (
     BaseModel,
+    ConfigDict,
     EncodedBytes,
     EncodedStr,
     Field,
@@ -31,8 +43,6 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 from typing_extensions import is_typeddict
 
-from partialjson.typed.partial import Partial
-
 _SCALARS = (
     *(NoneType, bool, int, float, str, bytes, Decimal, Fraction, UUID, IPvAnyAddress),
     *(date, datetime, time, timedelta, ZoneInfo),
@@ -42,6 +52,53 @@ _KEPT_CONFIG = ("serialize_by_alias", "ser_json_", "val_json_", "use_enum_values
 
 _made: WeakValueDictionary[type, type[Partial]] = WeakValueDictionary()
 _lock = RLock()
+
+
+class Partial(BaseModel):
+    __slots__ = ("__mark__",)  # a note from a LangChain parser to the steps after it; not data
+
+    model_config = ConfigDict(
+        frozen=True, protected_namespaces=(), validate_by_name=True, defer_build=True
+    )
+    __partial_of__: ClassVar[type]
+
+    def __eq__(self, other: object) -> bool:
+        """A field that has arrived as null differs from one that has not arrived."""
+        if not isinstance(other, Partial):
+            return NotImplemented
+        return self.model_fields_set == other.model_fields_set and super().__eq__(other)
+
+    def __add__(self, other: object) -> Any:
+        """LangChain adds up a stream's outputs, and each of these replaces the one before."""
+        return other if isinstance(other, (Partial, self.__partial_of__)) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((type(self), *vars(self).values()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # No other process can look this class up, but it can make it again from the user's.
+        return _blank, (_picklable(self.__partial_of__),), self.__getstate__()
+
+
+def _blank(model: type) -> Any:
+    return object.__new__(partial_type(model))
+
+
+class _Subscript:
+    """Pickles as `origin[args]`: a generic model's subclasses have no name to be found by."""
+
+    def __init__(self, origin: type, args: tuple[Any, ...]) -> None:
+        self._parts = origin, tuple(map(_picklable, args))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getitem, self._parts
+
+
+def _picklable(annotation: Any) -> Any:
+    generic = getattr(annotation, "__pydantic_generic_metadata__", None)
+    if generic and generic["origin"]:
+        return _Subscript(generic["origin"], generic["args"])
+    return annotation
 
 
 def partial_type(schema: Any) -> Any:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from partialjson.typed import core_schemas as cs
-from partialjson.typed import node as kinds
-from partialjson.typed.core_schemas import ANY_SCHEMA, CoreSchema
-from partialjson.typed.fit import may_hold_json
-from partialjson.typed.node import ANYTHING, LEFT_OUT, Field, Node
-from partialjson.typed.shape import Shape
-from partialjson.typed.whole import WholeValidator
+from partialjson.typed.partial.converter import WholeValidator
+from partialjson.typed.partial.factory import Shape
+from partialjson.typed.schema import core_schemas as cs
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.core_schemas import ANY_SCHEMA, CoreSchema
+from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, Field, Node
+from partialjson.typed.validate.fit import may_hold_json
 
 _AS_IS = {"none": type(None), "bool": bool, "int": int, "float": float}
 _UNCONSTRAINED = frozenset(["type", "strict", "metadata", "serialization", "ref"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core.values import Path
-from partialjson.typed.shape import Shape
+from partialjson.typed.partial.factory import Shape
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

@@ -9,7 +9,7 @@ from partialjson.core.builder import Builder
 from partialjson.core.values import MISSING, is_container, members
 
 
-def retell(source: Builder, builder: Builder) -> None:
+def replay(source: Builder, builder: Builder) -> None:
     """Take the empty `builder` through the steps that led to `source`'s state."""
     for level, frame in enumerate(source.frames):
         open_child = source.frames[level + 1].container() if level < source.depth else MISSING

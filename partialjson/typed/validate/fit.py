@@ -18,9 +18,9 @@ from partialjson.core.options import Settings
 from partialjson.core.reader import Reader
 from partialjson.core.scan import Scan
 from partialjson.core.values import MISSING, Path, is_container, members, plain_copy
-from partialjson.typed import node as kinds
-from partialjson.typed.node import Node
-from partialjson.typed.places import alternatives, inside, narrowed
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import Node
+from partialjson.typed.schema.places import alternatives, inside, narrowed
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

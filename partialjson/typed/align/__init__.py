@@ -1,0 +1,1 @@
+"""Reads a document that nearly fits its schema in the one way that does fit."""

@@ -1,0 +1,1 @@
+"""The partial models that snapshots are made of."""

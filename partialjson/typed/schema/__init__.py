@@ -1,0 +1,1 @@
+"""A user's schema, as nodes that say what may stand at each place in a document."""

@@ -1,0 +1,1 @@
+"""The final value, or pydantic's `ValidationError`."""
