@@ -5,7 +5,15 @@ Not compiled: it runs once for each stream.
 
 from __future__ import annotations
 
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable, Mapping
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    Callable,
+    Generator,
+    Iterable,
+    Iterator,
+    Mapping,
+)
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 from weakref import WeakKeyDictionary
@@ -79,8 +87,8 @@ class _BaseStream(Generic[Outputs]):
         return self._offer(partial(_views.items, path=path, schema=schema, drop=bool(drop)))
 
     def _offer_tool_calls(self, tools: Tools | None, **how: Any) -> Outputs:
-        is_listed = isinstance(tools, Iterable) and not isinstance(tools, (Mapping, str))
-        tools = list(tools or ()) if is_listed else tools  # a merge reads them again
+        if isinstance(tools, Iterator):
+            tools = list(tools)  # a merge reads them again
         return self._offer(partial(_views.tool_calls, tools=tools, **how))
 
     def _offer_merge(self, views: dict[str, object]) -> Outputs:

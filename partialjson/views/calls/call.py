@@ -151,9 +151,8 @@ class Call:
         if isinstance(error, ParseError):
             if self._table.plain and written is None and isinstance(error.partial, dict):
                 self._shown = error.partial
-            has_arguments = self.name and self._raw.size > 0
-            subject = f"the call of {self.name!r}" if self.name else "a tool call"
-            subject = f"the arguments of {self.name!r}" if has_arguments else subject
+            part = "call" if self._arguments is None else "arguments"
+            subject = f"the {part} of {self.name!r}" if self.name else "a tool call"
             error = error.reworded(f"In {subject}: {error.msg}")
         self.error = error
         self.final = None
