@@ -17,6 +17,7 @@ from partialjson.core.errors import (
 from partialjson.core.repairs import Repair
 from partialjson.core.tool_call import ToolCall
 from partialjson.providers.errors import ProviderError
+from partialjson.providers.items import CallFragment, Finish, Reasoning
 from partialjson.views.events import Delta, Done, Event, Reset, Start
 
 __version__ = "0.1.0"
@@ -24,9 +25,11 @@ __version__ = "0.1.0"
 __all__ = [
     "AmbiguousError",
     "AsyncStream",
+    "CallFragment",
     "Delta",
     "Done",
     "Event",
+    "Finish",
     "LimitError",
     "NoFinalAnswerError",
     "NoJSONError",
@@ -34,6 +37,7 @@ __all__ = [
     "ParseError",
     "Parser",
     "ProviderError",
+    "Reasoning",
     "RefusalError",
     "Repair",
     "Reset",

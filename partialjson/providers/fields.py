@@ -2,30 +2,69 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Final
 
 from partialjson.providers.errors import ProviderError
 
+Fields = dict[str, Any]
 
-def field(item: object, name: str) -> Any:
+_NO_FIELDS: Final[Fields] = {}
+_NO_MEMBERS: Final[list[Any]] = []
+
+
+def fields_of(item: Any) -> Fields:
+    """Not to be changed. Asking a pydantic object itself for a field that it lacks takes 2 µs."""
     if isinstance(item, dict):
-        return item.get(name)
-    return None if item is None else getattr(item, name, None)
+        return item
+    if item is None:
+        return _NO_FIELDS
+    try:
+        extra = item.__pydantic_extra__
+    except AttributeError:
+        return _attributes(item)
+    fields: Fields = item.__dict__
+    return {**fields, **extra} if isinstance(extra, dict) and len(extra) > 0 else fields
 
 
-def text_field(item: object, name: str) -> str:
-    return as_text(field(item, name))
+def _attributes(item: object) -> Fields:
+    if isinstance(item, Mapping):
+        return dict(item)
+    return {name: getattr(item, name, None) for name in dir(item) if not name.startswith("_")}
 
 
 def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
-    if value is None:
+    if value is None or not value:  # such as Mistral's `Unset`
         return ""
     raise TypeError(f"a stream item has {type(value).__name__} where a string belongs")
 
 
-def provider_error(error: object) -> ProviderError:
-    message = error if isinstance(error, str) else field(error, "message") or "no details"
-    code = field(error, "code") or field(error, "type") or ""
+def as_list(value: Any) -> list[Any]:
+    """Not to be changed."""
+    if isinstance(value, list):
+        return value
+    return _NO_MEMBERS if value is None or not value else list(value)
+
+
+def text_at(fields: Fields, name: str) -> str:
+    return as_text(fields.get(name))
+
+
+def fields_at(fields: Fields, name: str) -> Fields:
+    return fields_of(fields.get(name))
+
+
+def joined(parts: object, name: str = "text") -> str:
+    """The text of a list of parts, or `parts` itself if that is text."""
+    if isinstance(parts, str):
+        return parts
+    return "".join([text_at(fields_of(part), name) for part in as_list(parts)])
+
+
+def provider_error(error: object, code: object = None) -> ProviderError:
+    fields = {"message": error} if isinstance(error, str) else fields_of(error)
+    message = fields.get("message") or "no details"
+    code = fields.get("code") or fields.get("type") or code or ""
     return ProviderError(f"The provider reported an error: {message}", str(code))

@@ -1,111 +1,98 @@
-"""Tells what each item of a stream is, and passes it to a view through its provider's reader."""
+"""Passes each item of a stream to a view, through the adapter that claims it."""
 
 from __future__ import annotations
 
-from typing import final
+from typing import Any, Final, final
 
 from partialjson.core.ending import Ending
-from partialjson.providers import anthropic, langchain, openai_chat
+from partialjson.providers.adapter import Adapter
 from partialjson.providers.anthropic import Anthropic
-from partialjson.providers.fields import field, provider_error
-from partialjson.providers.langchain import LangChain, fields_of
+from partialjson.providers.bedrock import Bedrock
+from partialjson.providers.cohere import Cohere
+from partialjson.providers.errors import unreadable
+from partialjson.providers.fields import Fields, fields_of, provider_error
+from partialjson.providers.gemini import Gemini
+from partialjson.providers.items import OwnItem
+from partialjson.providers.langchain import LangChain
+from partialjson.providers.langgraph import LangGraph, as_part
+from partialjson.providers.mistral import Mistral
+from partialjson.providers.ollama import Ollama
 from partialjson.providers.openai_chat import OpenAIChat
 from partialjson.providers.openai_responses import OpenAIResponses
 from partialjson.providers.reply import Reply
 from partialjson.views.view import View
 
+# Their order changes only how soon a stream's first item is claimed.
+ADAPTERS: Final[list[type[Adapter]]] = [
+    LangChain,
+    OpenAIChat,
+    OpenAIResponses,
+    Anthropic,
+    LangGraph,
+    Gemini,
+    Bedrock,
+    Ollama,
+    Cohere,
+    Mistral,
+]
+KEEP_ALIVE: Final = ("ping", "keepalive")
+
+
+def items_of(source: Any) -> Any:
+    """What to iterate. Text, a dict and an SDK's whole response can be, but not for items."""
+    if isinstance(source, dict):
+        return source["stream"] if "stream" in source and "ResponseMetadata" in source else [source]
+    is_text = isinstance(source, (str, bytes, bytearray, memoryview))
+    return [source] if is_text or hasattr(source, "model_dump") else source
+
 
 @final
 class Intake:
     def __init__(self, view: View) -> None:
-        self.reply = reply = Reply(view)
-        self._chat = OpenAIChat(reply)
-        self._responses = OpenAIResponses(reply)
-        self._anthropic = Anthropic(reply)
-        self._langchain = LangChain(reply)
-        # Asking a pydantic object for a field that it lacks is slow, so these are remembered.
-        self._langchain_chunk: object = None
-        self._chat_chunk: object = None
-        self._derived_events: frozenset[str] = frozenset()
+        self.reply: Final = Reply(view)
+        self._adapters: Final[list[Adapter]] = []  # made as they are first asked
+        self._latest: Adapter | None = None
 
     def read(self, item: object) -> None:
-        cls: object = type(item)
-        if cls is self._langchain_chunk:
-            self._langchain.read_chunk(item.__dict__, False)
-        elif cls is self._chat_chunk:
-            self._chat.read(item)
+        if isinstance(item, OwnItem):
+            item._tell(self.reply)
         elif isinstance(item, tuple):
-            self._read_from_graph(item)
-        elif isinstance(item, (bytearray, memoryview)):
+            self._read_fields(item, as_part(item))
+        elif type(item) is bytearray or type(item) is memoryview:
             self.reply.view.feed(item)
         else:
-            kind = field(item, "type")
-            if isinstance(kind, str):
-                self._read_typed(kind, item)
-            else:
-                self._read_untyped(item)
+            self._read_fields(item, fields_of(item))
 
     def finish(self) -> None:
         """Close the view, with the ending that the items gave."""
+        for adapter in self._adapters:
+            adapter.finish()
         self.reply.finish()
 
     def ending(self) -> Ending:
         """What the provider has said so far of the latest message."""
-        return self.reply.message.stated
+        return self.reply.message.stated_ending()
 
-    def _read_typed(self, kind: str, item: object) -> None:
-        if kind.startswith("response."):
-            self._responses.read_event(kind, item)
-        elif kind.startswith(anthropic.EVENTS):
-            self._derived_events = anthropic.DERIVED_EVENTS
-            self._anthropic.read_event(kind, item)
-        elif kind == "chunk" and field(item, "chunk") is not None:
-            self._derived_events = openai_chat.DERIVED_EVENTS
-            self._chat.read(field(item, "chunk"))
-        elif kind in self._derived_events or kind == "ping" or kind == "keepalive":
-            pass
-        elif kind in langchain.MESSAGES:
-            if kind == langchain.CHUNK and not isinstance(item, dict):
-                self._langchain_chunk = type(item)
-            fields = fields_of(item)
-            self._langchain.read_message(fields.get("data") or fields, False)
-        elif kind in langchain.GENERATIONS:
-            self._langchain.read_generation(item)
-        elif kind == "messages":
-            self._read_from_graph(field(item, "data"))
-        elif kind == "message" and field(item, "status") is None:
-            self._anthropic.read_message(item)
-        elif kind == "error":
-            raise provider_error(field(item, "error") or item)
-        else:
-            raise _unknown(item, f" of type {kind!r}")
+    def _read_fields(self, item: object, fields: Fields) -> None:
+        stated = fields.get("type")
+        kind = stated if isinstance(stated, str) else ""
+        if not kind and fields.get("error"):
+            raise provider_error(fields["error"])
+        adapter = self._latest
+        if adapter is None or not adapter.claims(kind, fields):
+            adapter = self._latest = self._claimant(kind, fields)
+        if adapter is not None:
+            adapter.read(kind, fields)
+        elif kind == "error" or fields.get("object") == "error":
+            raise provider_error(fields.get("error") or fields)
+        elif kind not in KEEP_ALIVE:
+            keys = f" with the keys {list(fields)[:8]}" if isinstance(item, dict) else ""
+            raise unreadable(f"the {type(item).__name__}{f' of type {kind!r}' if kind else keys}")
 
-    def _read_untyped(self, item: object) -> None:
-        if field(item, "error"):
-            raise provider_error(field(item, "error"))
-        if field(item, "choices") is not None or field(item, "object") == "chat.completion.chunk":
-            if hasattr(type(item), "model_fields"):
-                self._chat_chunk = type(item)
-            self._chat.read(item)
-        elif field(item, "object") == "response":
-            self._responses.read_response(item)
-        elif field(item, "role") == "assistant":
-            self._chat.read_message(item)
-        else:
-            raise _unknown(item, f" with the keys {list(item)[:8]}" if type(item) is dict else "")
-
-    def _read_from_graph(self, item: object) -> None:
-        """`(message, metadata)`, which may come last in a tuple after a namespace or the mode."""
-        pair = item[-1] if isinstance(item, tuple) and item and type(item[-1]) is tuple else item
-        if not (isinstance(pair, (tuple, list)) and len(pair) == 2 and isinstance(pair[1], dict)):
-            raise _unknown(item, "")
-        if field(pair[0], "type") not in langchain.MESSAGES:
-            raise _unknown(item, f" that starts with {type(pair[0]).__name__}")
-        self._langchain.read_message(fields_of(pair[0]), True)
-
-
-def _unknown(item: object, detail: str) -> TypeError:
-    return TypeError(
-        f"cannot read the {type(item).__name__}{detail} in the stream: a chunk must be str "
-        "or bytes, or come from OpenAI, Anthropic, LangChain or LangGraph's stream_mode='messages'"
-    )
+    def _claimant(self, kind: str, fields: Fields) -> Adapter | None:
+        for place, make in enumerate(ADAPTERS):
+            if place == len(self._adapters):
+                self._adapters.append(make(self.reply))
+            if self._adapters[place].claims(kind, fields):
+                return self._adapters[place]
+        return None

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
-from partialjson.providers.fields import field, provider_error, text_field
+from partialjson.providers.adapter import Adapter
+from partialjson.providers.blocks import read_block
+from partialjson.providers.errors import unreadable
+from partialjson.providers.fields import (
+    Fields,
+    as_list,
+    as_text,
+    fields_at,
+    fields_of,
+    provider_error,
+    text_at,
+)
 from partialjson.providers.reply import Reply
 
 # The SDK's `.stream()` helper adds these to the chunks that they repeat.
-DERIVED_EVENTS: Final = frozenset(
+_DERIVED_EVENTS: Final = frozenset(
     [
         f"{subject}.{step}"
         for subject in """content refusal tool_calls.function.arguments logprobs.content
@@ -19,57 +30,91 @@ DERIVED_EVENTS: Final = frozenset(
 
 
 @final
-class OpenAIChat:
+class OpenAIChat(Adapter):
     def __init__(self, reply: Reply) -> None:
-        self._reply = reply
-        self._choice: object = None
+        super().__init__(reply)
+        self._from_helper = False
 
-    def read(self, item: object) -> None:
-        """Read a chunk, or a whole completion."""
-        reply = self._reply
-        for choice in field(item, "choices") or ():
-            index = field(choice, "index") or 0
-            if index != self._choice:
-                if self._choice is not None:
-                    raise ValueError("the reply has several choices (n > 1); pass on only one")
-                self._choice = index
-            reason = text_field(choice, "finish_reason")
-            if reason:
-                if reason == "error":
-                    raise provider_error(field(choice, "error") or field(item, "error"))
-                reply.note_reason(reason)
-            delta = field(choice, "delta")
-            if delta is not None:
-                reply.message.owes_reason = True
-                self._read_parts(delta, False)
-            elif field(choice, "message") is not None:
-                self.read_message(field(choice, "message"))
-            else:
-                reply.text(text_field(choice, "text"))
+    def claims(self, kind: str, item: Fields) -> bool:
+        if kind == "chunk":
+            return "chunk" in item
+        if kind:
+            return self._from_helper and kind in _DERIVED_EVENTS
+        return (
+            "choices" in item
+            or item.get("object") == "chat.completion.chunk"
+            or item.get("role") == "assistant"
+        )
 
-    def read_message(self, message: object) -> None:
-        self._read_parts(message, True)
+    def read(self, kind: str, item: Fields) -> None:
+        if kind == "chunk":
+            self._from_helper = True
+            read_completion(self.reply, fields_at(item, "chunk"))
+        elif not kind and "role" in item:
+            read_message(self.reply, item, True)
+        elif not kind:
+            read_completion(self.reply, item)
 
-    def _read_parts(self, parts: object, whole: bool) -> None:
-        reply = self._reply
-        content = field(parts, "content")
-        if isinstance(content, list):
-            for block in content:
-                if field(block, "type") == "text":
-                    reply.text(text_field(block, "text"))
+
+def read_completion(reply: Reply, completion: Fields) -> None:
+    """Read a chunk, or a whole completion."""
+    for member in as_list(completion.get("choices")):
+        choice = fields_of(member)
+        reply.note_choice(choice.get("index"))
+        reason = text_at(choice, "finish_reason")
+        if reason:
+            error = choice.get("error") or fields_at(completion, "x_groq").get("error")
+            if error or reason == "error":
+                raise provider_error(error)
+            reply.note_reason(reason)
+        delta = choice.get("delta")
+        if delta is not None:
+            reply.message.owes_reason = True
+            read_message(reply, fields_of(delta), False)
+        elif choice.get("message") is not None:
+            read_message(reply, fields_at(choice, "message"), True)
+        elif choice.get("messages"):
+            raise unreadable("a choice with several messages")
         else:
-            reply.text(text_field(parts, "content"))
-        reply.refuse(text_field(parts, "refusal"))
-        calls = field(parts, "tool_calls")
-        if calls:
-            for position, call in enumerate(calls):
-                index = position if whole else field(call, "index")
-                if field(call, "type") != "custom":
-                    self._read_function(index, text_field(call, "id"), field(call, "function"))
-                if whole:
-                    reply.end_call(index)
-        elif field(parts, "function_call"):
-            self._read_function(0, "", field(parts, "function_call"))
+            reply.text(text_at(choice, "text"))
 
-    def _read_function(self, index: object, id: str, function: object) -> None:
-        self._reply.call(index, id, text_field(function, "name"), field(function, "arguments"))
+
+def read_message(reply: Reply, message: Fields, whole: bool) -> None:
+    """Read a message, or a delta of one."""
+    reasoning = message.get("reasoning_content") or message.get("reasoning")
+    if isinstance(reasoning, str):
+        reply.reasoning(reasoning)
+    content = message.get("content")
+    if isinstance(content, list):
+        _read_blocks(reply, content)
+    else:
+        reply.text(as_text(content))
+    reply.refuse(text_at(message, "refusal"))
+    calls = as_list(message.get("tool_calls"))
+    for place, member in enumerate(calls):
+        call = fields_of(member)
+        if text_at(call, "type") != "custom":
+            index = place if whole else call.get("index")
+            read_call(reply, index, call, place == len(calls) - 1)
+            if whole:
+                reply.end_call(index)
+    if not calls and message.get("function_call"):
+        read_call(reply, 0, {"function": message["function_call"]}, True)
+
+
+def read_call(reply: Reply, index: object, call: Fields, last: bool) -> None:
+    function = fields_at(call, "function")
+    id, name, arguments = text_at(call, "id"), text_at(function, "name"), function.get("arguments")
+    if isinstance(arguments, dict) and arguments:
+        reply.parsed_call(index, id, name, arguments, last and reply.message.stated.is_cut)
+    else:
+        reply.call(index, id, name, arguments)
+
+
+def _read_blocks(reply: Reply, blocks: list[Any]) -> None:
+    for member in blocks:
+        block = fields_of(member)
+        kind = text_at(block, "type")
+        if kind in ("", "tool_use"):  # another provider's, which would be lost
+            raise unreadable(f"a message with a block that has the keys {list(block)[:8]}")
+        read_block(reply, kind, block)

@@ -4,86 +4,130 @@ from __future__ import annotations
 
 from typing import final
 
-from partialjson.providers.fields import field, provider_error, text_field
+from partialjson.providers.adapter import Adapter
+from partialjson.providers.blocks import reasoning_in
+from partialjson.providers.fields import (
+    Fields,
+    as_list,
+    fields_at,
+    fields_of,
+    joined,
+    provider_error,
+    text_at,
+)
 from partialjson.providers.reply import Reply
 
 
 @final
-class OpenAIResponses:
-    """The events that close an output item repeat it, so only what they add is read."""
+class _Output:
+    """An output item. The events that close it repeat it, so only what they add is read."""
 
+    def __init__(self, index: object) -> None:
+        self.index = index
+        self.size = 0  # of what has been read
+
+    def more(self, delta: str) -> str:
+        self.size += len(delta)
+        return delta
+
+    def rest(self, whole: str) -> str:
+        return self.more(whole[self.size :])
+
+
+@final
+class OpenAIResponses(Adapter):
     def __init__(self, reply: Reply) -> None:
-        self._reply = reply
-        self._read: dict[object, int] = {}  # characters, for each output index
+        super().__init__(reply)
+        self._outputs: dict[object, _Output] = {}
+        self._open: dict[object, _Output] = {}  # by id
+        self._has_reasoned = False
 
-    def read_event(self, kind: str, event: object) -> None:
-        reply = self._reply
-        index = _index(kind, event) if kind.endswith((".delta", ".done", ".added")) else 0
+    def claims(self, kind: str, item: Fields) -> bool:
+        return kind.startswith("response.") if kind else item.get("object") == "response"
+
+    def read(self, kind: str, item: Fields) -> None:
+        reply = self.reply
         if kind == "response.output_text.delta":
-            reply.text(self._count(index, text_field(event, "delta")))
+            reply.text(self._output(item, False).more(text_at(item, "delta")))
         elif kind == "response.function_call_arguments.delta":
-            reply.call(index, "", "", self._count(index, text_field(event, "delta")))
+            output = self._output(item, True)
+            reply.call(output.index, "", "", output.more(text_at(item, "delta")))
+        elif kind in ("response.reasoning_summary_text.delta", "response.reasoning_text.delta"):
+            self._has_reasoned = True
+            reply.reasoning(text_at(item, "delta"))
         elif kind == "response.refusal.delta":
-            reply.refuse(self._count(index, text_field(event, "delta")))
+            reply.refuse(self._output(item, False).more(text_at(item, "delta")))
         elif kind == "response.function_call_arguments.done":
-            reply.call(index, "", "", self._unread(index, text_field(event, "arguments")))
-        elif kind == "response.output_item.added":
-            self._read_item(index, field(event, "item"), False)
-        elif kind == "response.output_item.done":
-            self._read_item(index, field(event, "item"), True)
+            output = self._output(item, True)
+            reply.call(output.index, "", "", output.rest(text_at(item, "arguments")))
+        elif kind == "response.output_item.added" or kind == "response.output_item.done":
+            self._read_item(item.get("output_index"), fields_at(item, "item"), "done" in kind)
         elif kind == "response.created":
             self._begin()
         elif kind in ("response.completed", "response.incomplete", "response.failed"):
-            self._end(field(event, "response"), kind.removeprefix("response."))
-
-    def read_response(self, response: object) -> None:
-        self._begin()
-        self._end(response, text_field(response, "status"))
+            response, status = fields_at(item, "response"), kind.removeprefix("response.")
+            # The Agents SDK sends `response.completed`, with no status, however a reply ended.
+            trusted = status != "completed" or not response
+            self._end(response, status if trusted else text_at(response, "status"))
+        elif not kind:
+            self._begin()
+            self._end(item, text_at(item, "status"))
 
     def _begin(self) -> None:
-        self._read = {}
-        self._reply.begin_message().owes_reason = True
+        self._outputs, self._open, self._has_reasoned = {}, {}, False
+        self.reply.begin_message().owes_reason = True
 
-    def _end(self, response: object, status: str) -> None:
+    def _end(self, response: Fields, status: str) -> None:
+        reply = self.reply
         if status == "failed":
-            raise provider_error(field(response, "error"))
-        if not self._read:
-            for index, item in enumerate(field(response, "output") or ()):
-                self._read_item(index, item, True)
-        self._reply.note_reason("length" if status in ("queued", "in_progress") else status)
-        self._reply.end_message()
+            raise provider_error(response.get("error"))
+        reply.message.owes_reason = True
+        reply.note_reason(reason_of(response, status))
+        if not self._outputs:
+            for index, item in enumerate(as_list(response.get("output"))):
+                self._read_item(index, fields_of(item), True)
+        reply.end_message()
 
-    def _read_item(self, index: object, item: object, closed: bool) -> None:
-        reply = self._reply
-        kind = field(item, "type")
+    def _read_item(self, index: object, item: Fields, closed: bool) -> None:
+        reply = self.reply
+        kind, id = item.get("type"), item.get("id")
+        if kind == "reasoning" and closed and not self._has_reasoned:
+            reply.reasoning(reasoning_in(item))
+        if kind != "function_call" and kind != "message":
+            return
+        if not closed:
+            self._open.pop(id, None)  # some servers give every item the same id
+        output = self._output({"output_index": index, "item_id": id}, kind == "function_call")
+        if closed:
+            self._open.pop(id, None)
+        elif id is not None:
+            self._open[id] = output
         if kind == "function_call":
-            arguments = self._unread(index, text_field(item, "arguments"))
-            reply.call(index, text_field(item, "call_id"), text_field(item, "name"), arguments)
-            if closed and field(item, "status") != "incomplete":
-                reply.end_call(index)
-        elif kind == "message":
-            reply.phase(text_field(item, "phase"))
-            parts = field(item, "content") or ()
-            refusal = "".join([text_field(p, "refusal") for p in parts])
-            if refusal:
-                reply.refuse(self._unread(index, refusal))
-            else:
-                reply.text(self._unread(index, "".join([text_field(p, "text") for p in parts])))
+            call_id, name = text_at(item, "call_id"), text_at(item, "name")
+            arguments = output.rest(text_at(item, "arguments"))
+            reply.call(output.index, call_id, name, arguments, text_at(item, "namespace"))
+            if closed:
+                reply.end_call(output.index, item.get("status") == "incomplete")
+            return
+        reply.phase(text_at(item, "phase"))
+        refusal = joined(item.get("content"), "refusal")
+        if refusal:
+            reply.refuse(output.rest(refusal))
+        else:
+            reply.text(output.rest(joined(item.get("content"))))
 
-    def _count(self, index: object, delta: str) -> str:
-        self._read[index] = self._read.get(index, 0) + len(delta)
-        return delta
+    def _output(self, event: Fields, is_call: bool) -> _Output:
+        """The item that an event is about. Its index may be missing, or have moved on."""
+        index = event.get("output_index")
+        if index is None and is_call:
+            index = event.get("item_id")
+        output = self._outputs.get(index)
+        if output is None:
+            output = self._open.get(event.get("item_id"))
+        if output is None:
+            output = self._outputs[index] = _Output(index)
+        return output
 
-    def _unread(self, index: object, whole: str) -> str:
-        return self._count(index, whole[self._read.get(index, 0) :])
 
-
-def _index(kind: str, event: object) -> object:
-    """Which output item an event is about. Without an index, its id still tells calls apart."""
-    index = field(event, "output_index")
-    if index is not None:
-        return index
-    if kind.startswith("response.function_call_arguments"):
-        return field(event, "item_id")
-    item = field(event, "item")
-    return field(item, "id") if field(item, "type") == "function_call" else None
+def reason_of(response: Fields, status: str) -> str:
+    return text_at(fields_at(response, "incomplete_details"), "reason") or status
