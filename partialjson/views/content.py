@@ -5,70 +5,17 @@ from __future__ import annotations
 from typing import Any, Final, final
 
 from partialjson.core.ending import Ending
-from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
+from partialjson.core.errors import AmbiguousError, TruncatedError
 from partialjson.core.markup import split
-from partialjson.core.markup.split import Piece, Splitter
+from partialjson.core.markup.split import Piece
 from partialjson.core.options import Settings
-from partialjson.views.view import REASONING, SEVERAL_MESSAGES, View
+from partialjson.views.split_view import SplitView
+from partialjson.views.view import REASONING
 
 _WAS_REASONING: Final = (
     "A closing tag shows that the text already given was only reasoning; if the prompt opens the "
     "reasoning, put its opening tag before the chunks"
 )
-
-
-class SplitView(View):
-    """A view of the text as its markup splits it, one message after another."""
-
-    def __init__(self, settings: Settings) -> None:
-        super().__init__()
-        self.settings: Final = settings
-        self.splitter = Splitter(settings)
-        self.given: Final[list[str]] = []
-
-    def read_piece(self, piece: Piece) -> None:
-        raise NotImplementedError
-
-    def give(self, text: str) -> None:
-        if text:
-            self.given.append(text)
-            self.out.append(text)
-
-    def feed(self, chunk: object) -> None:
-        try:
-            self.splitter.feed(chunk)
-        finally:
-            self._read_pieces()
-
-    def close(self, ending: Ending) -> None:
-        self.end_text(ending.is_cut)
-
-    def switch_message(self, resumed: bool) -> None:
-        if resumed:
-            raise self.error(AmbiguousError, SEVERAL_MESSAGES)
-        self.end_text(False)
-        self.splitter = Splitter(self.settings)
-
-    def withdraw_text(self) -> None:
-        self.splitter = Splitter(self.settings)
-
-    def end_text(self, is_cut: bool) -> None:
-        try:
-            self.splitter.close(is_cut)
-        finally:
-            self._read_pieces()
-
-    def result(self) -> Any:
-        return "".join(self.given)
-
-    def error(self, kind: type[ParseError], message: str) -> ParseError:
-        return self.splitter.error(kind, message, "".join(self.given) or None)
-
-    def _read_pieces(self) -> None:
-        pieces = self.splitter.pieces
-        for piece in pieces:
-            self.read_piece(piece)
-        pieces.clear()
 
 
 @final
@@ -99,8 +46,8 @@ class Content(SplitView):
     ) -> None:
         self._has_called = True
 
-    def switch_message(self, resumed: bool) -> None:
-        super().switch_message(resumed)
+    def start_over(self) -> None:
+        super().start_over()
         self._has_spoken = False
 
     def withdraw_text(self) -> None:
@@ -132,7 +79,7 @@ class Reasoning(SplitView):
         elif piece.kind == split.WAS_REASONING:
             self.give("".join(self._said))
             self._said.clear()
-        else:
+        elif piece.kind != split.MARKER:
             self._said.append(piece.text)
 
     def scope(self) -> int:
@@ -141,10 +88,6 @@ class Reasoning(SplitView):
     def feed_reasoning(self, text: str) -> None:
         self.give(text)
 
-    def switch_message(self, resumed: bool) -> None:
-        super().switch_message(resumed)
-        self._said.clear()
-
-    def withdraw_text(self) -> None:
-        super().withdraw_text()
+    def start_over(self) -> None:
+        super().start_over()
         self._said.clear()

@@ -16,7 +16,7 @@ SEVERAL_MESSAGES: Final = (
     "(in LangGraph, filter on metadata['langgraph_node'])"
 )
 OVERTURNED: Final = "Later text has overturned text that was already given"
-SLICE: Final = 2048
+SLICE: Final = 1024
 
 # What a view's result holds. Of several views, the one with the highest speaks for the reply.
 REASONING: Final = 0

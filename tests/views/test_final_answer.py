@@ -48,6 +48,10 @@ def action(name, value):
         "**Final Answer: 42** é",
         "## Final Answer: 42 é",
         'I must write "Final Answer:" next.\nFinal Answer: 42 é',
+        "No `<think>` tags here.\nFinal Answer: 42 é",
+        "[THINK]Final Answer: 7[/THINK]Final Answer: 42 é</s>",
+        "Hm<|channel>thought\nFinal Answer: 7<channel|>Final Answer: 42 é<turn|>",
+        '<tool_call>{"name": "say", "arguments": {}} Final Answer: 7</tool_call>Final Answer: 42 é',
         "The SemiFinal Answer: 7\nFinal Answer: 42 é",
         "<think>Final Answer: 7? " + action("Final Answer", "8") + "</think>Final Answer: 42 é",
         "Action: search\nAction Input: what is Final Answer: 7\nFinal Answer: 42 é",
@@ -75,6 +79,7 @@ def test_only_the_answer_is_given(text):
         ("**Final Answer:** **42**", "**42**"),
         ("Final Answer: a Final Answer: b", "a Final Answer: b"),
         ("Final Answer: use <think> and </think>", "use <think> and </think>"),
+        ("Final Answer:\n<reasoning>a</reasoning>\nb", "<reasoning>a</reasoning>\nb"),
         ("Final Answer:", ""),
         (action("Final Answer", 'a } "b"\n{'), 'a } "b"\n{'),
         (action("Final Answer", {"a": [1, "é"]}), '{"a": [1, "é"]}'),
@@ -101,7 +106,7 @@ def test_the_answer_is_kept_as_it_is(text, answer):
         (action("Final Answer", "a")[:-1] + ', "action_input": "b"}', "a", pj.AmbiguousError),
         (action("Final Answer", "a")[:-1] + ', "action": "b"}', "a", pj.AmbiguousError),
         (action("Final Answer", "a") + "</think>", "a", pj.AmbiguousError),
-        ("Final Answer: 7</think>8", "7</think>8", pj.AmbiguousError),
+        ("Final Answer: 7</think>8", "7", pj.AmbiguousError),
     ],
 )
 def test_no_answer_or_a_doubtful_one_raises(text, given, error):
@@ -149,6 +154,7 @@ def test_a_length_stop():
         ("Final Answer: 7", ("7", None)),
         (action("Final Answer", "7"), ("7", None)),
         ("<think>hm</think>Final Answer: 7", ("7", None)),
+        ("<think>hm</think>Fine", ("Fine", None)),
         ("Thought: secret\nAction: look", ("", NoFinalAnswerError)),
     ],
 )

@@ -8,7 +8,7 @@ from partialjson.core import chars as ch
 from partialjson.core.errors import ParseError
 from partialjson.core.lookahead import Lookahead
 from partialjson.core.markup import markup as mu
-from partialjson.core.markup.marker import OPENS_CALL
+from partialjson.core.markup.marker import CLOSES_CALL, OPENS_CALL
 from partialjson.core.markup.markup import Markup
 from partialjson.core.options import Settings
 from partialjson.core.source import Source
@@ -25,6 +25,7 @@ WAS_REASONING: Final = 2  # so was all before it, content and calls alike
 CALL_START: Final = 3
 CALL_TEXT: Final = 4
 CALL_END: Final = 5  # a marker has ended the call; the end of the text gives none
+MARKER: Final = 6  # the text of one that opens or closes reasoning or a call
 
 _GEMMA_QUOTE: Final = '<|"|>'
 _NO_STRING: Final = 0
@@ -176,6 +177,8 @@ class Splitter:
             self.pieces.append(Piece(CALL_START, "", pos, self._call))
             self._has_spoken = True
         end = markup.take(text, i)
+        if marker.role <= CLOSES_CALL:
+            self.pieces.append(Piece(MARKER, text[i:end], pos, None))
         self._given = self._base + end
         self._depth = 0
         return end

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import codecs
-import re
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core import chars as ch
 from partialjson.core.ending import Ending
 from partialjson.core.errors import (
     AmbiguousError,
-    LimitError,
     NoFinalAnswerError,
-    ParseError,
     TruncatedError,
 )
+from partialjson.core.markup import split
+from partialjson.core.markup.split import Piece
 from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
-from partialjson.core.source import Source
 from partialjson.views.answer.action import Action
 from partialjson.views.answer.prefix import Lead, Prefix, skeleton
-from partialjson.views.view import SEVERAL_MESSAGES, View
+from partialjson.views.split_view import SplitView
+from partialjson.views.view import SEVERAL_MESSAGES
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -33,69 +31,57 @@ _PHASE_START: Final = 3
 _ANSWER: Final = 4
 
 _PIECE: Final = 1024
-_TAG: Final = r"(?i)<(/?)(?:think|thinking|reasoning)>"
 _TOOL_INPUT: Final = "Action Input:"
 # A model that is told to write thoughts and actions puts them in the final_answer phase too.
-_AGENT_OPENINGS: Final = tuple(
-    'Thought: Action: <think <reasoning> {"action ```{"action ```json{"action'.split()
-)
+_AGENT_OPENINGS: Final = tuple('Thought: Action: {"action ```{"action ```json{"action'.split())
 _ONLY_REASONING: Final = "A closing tag shows that the answer already given was only reasoning"
 
 
 @final
-class FinalAnswer(View):
+class FinalAnswer(SplitView):
     """The answer follows `prefix`, or is a JSON action's input, or is a final_answer phase."""
 
     def __init__(
         self, options: dict[str, Any], prefix: object = "Final Answer:", stream_prefix: bool = False
     ) -> None:
-        super().__init__()
+        super().__init__(Settings({**options, "extract": False}))
         if options.get("schema") is not None:
             raise TypeError(
                 "a final answer is text, so it takes no schema; parse that text with one"
             )
-        self._settings = Settings({**options, "extract": False})
         self._prefix = Prefix(prefix)
         self._stream_prefix = stream_prefix
-        self._source = Source()
-        self._decoder = codecs.getincrementaldecoder("utf-8-sig")()
-        self._given: list[str] = []
         self._repairs: list[Repair] = []
         self._answered = False
         self._state: i64 = _PROSE
         self._recent = ""  # the last of the prose, or text that is held until it shows what it is
-        self._thinking = False
         self._in_tool_input = False
         self._action: Action | None = None
         self._lead: Lead | None = None
 
-    def feed(self, chunk: object) -> None:
-        text = chunk if isinstance(chunk, str) else self._decode(chunk, False)
-        source = self._source
-        source.size += len(text)
-        source.chunks.append(text)
-        if len(source.chunks) > _PIECE:
-            source.compact()
-        if source.size > self._settings.max_chars:
-            message = f"The input is longer than max_chars={self._settings.max_chars}"
-            raise self.error(LimitError, message)
-        self._read(text)
+    def read_piece(self, piece: Piece) -> None:
+        """Markup inside the answer is part of it."""
+        action = self._action
+        if piece.kind == split.WAS_REASONING and (self._answered or self.given):
+            raise self.error(AmbiguousError, _ONLY_REASONING)
+        if piece.kind == split.CONTENT or self._state == _ANSWER or (action and action.is_final):
+            self._read(piece.text)
+        elif self._state != _PHASE_START:
+            self._go_to(_PROSE)
 
     def begin_answer(self) -> None:
         if not self._answered:
-            self._start_over(_PHASE_START)
+            self.start_over()
+            self._go_to(_PHASE_START)
 
-    def withdraw_text(self) -> None:
-        self.switch_message(False)
-
-    def switch_message(self, resumed: bool) -> None:
-        if resumed or self._answered or self._given:
+    def start_over(self) -> None:
+        if self._answered or self.given:
             raise self.error(AmbiguousError, SEVERAL_MESSAGES)
-        self._start_over(_PROSE)
+        super().start_over()
+        self._go_to(_PROSE)
 
     def close(self, ending: Ending) -> None:
-        cut_off = ending.is_cut
-        self._decode(b"", not cut_off)
+        super().close(ending)
         if self._state == _PHASE_START and self._recent:
             self._begin_answer(self._recent)
         if self._state == _ANSWER:
@@ -107,11 +93,8 @@ class FinalAnswer(View):
                 self._show_action(self._action)
             self._end_action(self._action)
         if not self._answered:
-            kind = TruncatedError if cut_off else NoFinalAnswerError
+            kind = TruncatedError if ending.is_cut else NoFinalAnswerError
             raise self.error(kind, ending.explain("The reply ends with no final answer"))
-
-    def result(self) -> Any:
-        return "".join(self._given)
 
     def repairs(self) -> list[Repair]:
         return self._repairs.copy()
@@ -133,24 +116,20 @@ class FinalAnswer(View):
                 return
 
     def _read_prose(self, text: str, i: i64) -> i64:
-        """Read up to the next character that can end a prefix or a tag, or open an action."""
+        """Read up to the next character that can end a prefix, or open an action."""
         start = i
         last: i64 = ord(self._prefix.last)
         c: i64 = 0
         while i < len(text):
             c = ord(text[i])
             i += 1
-            if c == last or c == ch.COLON or c == ch.GREATER or c == ch.OPEN_BRACE:
+            if c == last or c == ch.COLON or c == ch.OPEN_BRACE:
                 break
             if c == ch.NEWLINE:
                 self._in_tool_input = False
         recent = self._recent + text[start:i]
         reach = self._prefix.reach
         self._recent = recent = recent[-2 * reach :] if len(recent) > 3 * reach else recent
-        if c == ch.GREATER:
-            self._note_tag(recent[recent.rfind("<") :])
-        if self._thinking:
-            return i
         written = self._prefix.ending(recent) if c == last else ""
         if written and not (self._answered or self._in_tool_input):
             self._lead = None if self._stream_prefix else Lead(written)
@@ -162,13 +141,6 @@ class FinalAnswer(View):
             self._recent = "{"
         return i
 
-    def _note_tag(self, text: str) -> None:
-        tag = re.fullmatch(_TAG, text)
-        if tag is not None:
-            if tag[1] and self._answered and not self._thinking:
-                raise self.error(AmbiguousError, _ONLY_REASONING)
-            self._thinking = not tag[1]
-
     def _read_after_brace(self, text: str, i: i64) -> i64:
         c = text[i]
         if c.isspace() and len(self._recent) < _PIECE:
@@ -177,7 +149,7 @@ class FinalAnswer(View):
         self._state = _PROSE
         if c in "\"'“a":
             self._state = _ACTION
-            self._action = Action(self._settings, self._stream_prefix)
+            self._action = Action(self.settings, self._stream_prefix)
             self._action.read(self._recent)
             self._recent = ""
         return i
@@ -200,7 +172,7 @@ class FinalAnswer(View):
 
     def _show_action(self, action: Action) -> None:
         if action.is_final and not self._answered:
-            self._give("".join(action.out))
+            self.give("".join(action.out))
             action.out.clear()
 
     def _end_action(self, action: Action) -> None:
@@ -220,7 +192,7 @@ class FinalAnswer(View):
         head = skeleton(held[:_PIECE])
         openings = [self._prefix.skeleton, *_AGENT_OPENINGS]
         if any([head.startswith(opening) for opening in openings]):
-            self._start_over(_PROSE)
+            self._go_to(_PROSE)
             self._read(held)
         elif len(held) >= _PIECE or not any([opening.startswith(head) for opening in openings]):
             self._begin_answer(held)
@@ -228,7 +200,7 @@ class FinalAnswer(View):
     def _begin_answer(self, text: str) -> None:
         self._state = _ANSWER
         self._answered = True
-        self._give(text)
+        self.give(text)
 
     def _read_answer(self, text: str) -> None:
         lead = self._lead
@@ -236,40 +208,22 @@ class FinalAnswer(View):
             text = lead.trim(text)
             if lead.is_over():
                 self._lead = None
-        self._give(text)
+        self.give(text)
 
     def _end_answer(self, ending: Ending) -> None:
-        cut_off = ending.is_cut
         if self._lead is not None:
-            self._give(self._lead.rest())
-        tag = re.search(_TAG, self.result())
-        if tag is not None and tag[1] and tag.string[tag.start() - 1] != "`":
-            raise self.error(AmbiguousError, _ONLY_REASONING)
-        if cut_off and not self._settings.allow_truncated:
+            self.give(self._lead.rest())
+        if not ending.is_cut:
+            return
+        if not self.settings.allow_truncated:
             message = ending.explain("The reply is cut off in its final answer")
-            message += " (allow_truncated=True accepts that)"
-            raise self.error(TruncatedError, message)
-        if cut_off:
-            self._repairs.append(Repair("truncated", self._source.size, ()))
+            raise self.error(TruncatedError, message + " (allow_truncated=True accepts that)")
+        self._repairs.append(repair := Repair("truncated", self.splitter.source.size, ()))
+        if self.settings.on_repair is not None:
+            self.settings.on_repair(repair)
 
-    def _give(self, text: str) -> None:
-        if text:
-            self._given.append(text)
-            self.out.append(text)
-
-    def _start_over(self, state: i64) -> None:
+    def _go_to(self, state: i64) -> None:
         self._state = state
         self._recent = ""
-        self._thinking = self._in_tool_input = False
+        self._in_tool_input = False
         self._action = None
-
-    def _decode(self, chunk: object, last: bool) -> str:
-        if not isinstance(chunk, (bytes, bytearray, memoryview)):
-            raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
-        try:
-            return self._decoder.decode(bytes(chunk), last)
-        except UnicodeDecodeError:
-            raise self.error(ParseError, "The input is not valid UTF-8") from None
-
-    def error(self, kind: type[ParseError], message: str) -> ParseError:
-        return self._source.error(kind, message, self._source.size, (), self.result() or None)

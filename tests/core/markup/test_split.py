@@ -17,6 +17,8 @@ def spell(pieces):
     """Content as it is, reasoning in a list, and a call as its family, body, name and text."""
     out, last = [], None
     for piece in pieces:
+        if piece.kind == split.MARKER:
+            continue
         if piece.kind == split.CALL_START:
             out.append((piece.call.family, piece.call.body, piece.call.name, ""))
         elif piece.kind == split.CALL_TEXT:

@@ -234,3 +234,153 @@ def test_parallel_calls_give_what_json_loads_does(arguments, size, interleave):
 def test_a_call_that_has_begun_is_not_announced_again():
     source = chunks((0, "a", "f", X[:3]), (1, "b", "g", Y), (0, None, None, X[3:]))
     assert finished(source, schema=dict[str, int]) == TWO
+
+
+@pytest.mark.parametrize("lead", ["", "json", "JSON\n", "```\n", "```json\n", "<|message|>"])
+@pytest.mark.parametrize("tail", ["", "<|call|>", "\n```", "</tool_call>\n<｜end▁of▁sentence｜>"])
+@pytest.mark.parametrize("args", [{}, {"day": 3}, {"day": "Mon"}])
+def test_padding_around_the_arguments(lead, args, tail):
+    for pieces in splits(lead + json.dumps(args) + tail):
+        assert finished(one_call(pieces)) == [("a", "f", args)]
+
+
+@pytest.mark.parametrize("text", ["```json\n", "json", "js", "<|cal"])
+def test_padding_that_promises_arguments_is_not_an_empty_call(text):
+    with pytest.raises(pj.TruncatedError):
+        finished(one_call([text]))
+
+
+@settings(max_examples=150)
+@given(ARGUMENTS, st.lists(st.integers(0, 40)), st.sampled_from([[], [""], ["{}"]]))
+def test_each_fragment_may_resend_all_so_far(arguments, cuts, lead):
+    text = json.dumps(arguments)
+    source = one_call([*lead, *[text[:cut] for cut in sorted(cuts)], text])
+    *_, last = pj.stream(source).tool_calls()
+    assert (last.args, last.done) == (arguments, True)
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        ['{"a":', '{"a":1}', "}"],
+        ['{"a":', '{"a":1}}'],
+        ['{"a":', '{"a":', '{"a":', "1}}}"],
+        ['{"', '{"', ": 1}"],
+    ],
+)
+def test_nested_keys_are_not_taken_for_a_resend(pieces):
+    assert finished(one_call(pieces)) == [("a", "f", json.loads("".join(pieces)))]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "finish", "error"),
+    [
+        (['{"a":', '{"a":1}'], "length", pj.TruncatedError),
+        (['{"s": "a', '{"s": "ab', '{"s": "abc', '{"s": "x"}'], "stop", pj.AmbiguousError),
+        (["{'a':", "{'a':1}}"], "stop", pj.AmbiguousError),
+    ],
+)
+def test_a_resend_in_doubt_raises(pieces, finish, error):
+    with pytest.raises(error):
+        finished(one_call(pieces, finish))
+
+
+def test_resent_arguments_are_live_and_a_placeholder_may_follow():
+    pieces = ['{"s": "a', '{"s": "ab', '{"s": "abc', '{"s": "abcd"}', "{}"]
+    calls = list(pj.stream(one_call(pieces)).tool_calls(text="s"))
+    assert [call.delta for call in calls if call.delta] == ["a", "bc", "d"]
+    assert [call.raw for call in calls] == ["", pieces[0], pieces[2], pieces[3], pieces[3]]
+
+
+class Read(BaseModel):
+    path: str
+
+
+class Delete(BaseModel):
+    path: str
+
+
+@pytest.mark.parametrize("tools", [[Read, Delete], {"Read": Read, "Delete": Delete}])
+def test_each_tool_has_its_own_schema(tools):
+    source = chunks((0, "a", "Delete", '{"path": "x"}'), (1, "b", "Read", '{"path": "y"}'))
+    done = [call.args for call in pj.stream(source).tool_calls(tools) if call.done]
+    assert done == [Delete(path="x"), Read(path="y")]
+
+
+def test_bad_arguments_to_tool_calls_raise_at_once():
+    stream = pj.stream([])
+    for tools in [Read, ["Read"], 7]:
+        with pytest.raises(TypeError, match="tools must map names"):
+            stream.tool_calls(tools)
+    with pytest.raises(ValueError, match="two tools are named 'Read'"):
+        stream.tool_calls(iter([Read, type("Read", (Delete,), {})]))
+    with pytest.raises(ValueError, match="errors must be"):
+        stream.tool_calls(errors="ignore")
+
+
+MIXED = [
+    (0, "a", "Read", '{"path": [1]}'),
+    (1, "b", "Read", '{"path": "y"}'),
+    (2, "c", "Move", '{"to": '),
+    (2, None, None, '"z"}'),
+    (3, "d", "now", ""),
+    (4, "e", "Read", '{"path": "cu'),
+]
+
+
+def test_every_broken_call_can_be_given_with_its_error():
+    stream = pj.stream(chunks(*MIXED))
+    calls = list(stream.tool_calls({"Read": Read, "now": None}, errors="yield"))
+    ended = sorted((c for c in calls if c.done or c.error), key=lambda call: call.index)
+    assert [(call.id, call.done, type(call.error), call.raw) for call in ended] == [
+        ("a", False, ValidationError, '{"path": [1]}'),
+        ("b", True, type(None), '{"path": "y"}'),
+        ("c", False, pj.ParseError, '{"to": "z"}'),
+        ("d", True, type(None), ""),
+        ("e", False, pj.TruncatedError, '{"path": "cu'),
+    ]
+    assert "no such tool; the tools are Read, now" in str(ended[2].error)
+    assert ended[4].args.path == "cu"
+    assert stream.collect() == ended
+
+
+@pytest.mark.parametrize(("first", "kind"), [(0, ValidationError), (2, pj.ParseError)])
+def test_a_raised_error_has_its_call(first, kind):
+    with pytest.raises(kind) as raised:
+        list(pj.stream(chunks(*MIXED[first:])).tool_calls([Read]))
+    call = raised.value.call
+    assert (call.id, call.error, call.done) == (MIXED[first][1], raised.value, False)
+
+
+def test_an_error_pickles_with_its_call():
+    with pytest.raises(pj.TruncatedError) as raised:
+        finished(one_call(['{"a": "x']))
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.call.raw, error.call.args, error.call.error) == ('{"a": "x', {"a": "x"}, error)
+    assert repr(error.call).endswith(f"done=False, error={error!r})")
+
+
+def test_text_leaves_the_other_arguments_in_reach():
+    write = Call("write", ['{"path": "a", "content": "x', 'y"}'])
+    source = events("chat", Reply(calls=[write, Call("post", '{"content": [1]}')]))
+    calls = list(pj.stream(source).tool_calls(text="content"))
+    assert [(c.args["path"], c.delta) for c in calls if c.delta] == [("a", "x"), ("a", "y")]
+    assert calls[-1].args == {"content": [1]} and calls[-1].done
+
+
+def test_text_that_a_repeated_key_overturns_breaks_its_call():
+    stream = pj.stream(one_call(['{"s": "a"', ', "s": "b"}']))
+    with pytest.raises(pj.AmbiguousError, match="overturned"):
+        list(stream.tool_calls(text="s"))
+
+
+def test_a_reply_that_is_cut_before_any_call_raises():
+    cut = events("chat", Reply("Let me", finish="length"))
+    with pytest.raises(pj.TruncatedError, match=r"before any tool call.*'length'"):
+        finished(cut)
+    assert finished(cut, allow_truncated=True) == []
+
+
+def test_a_call_with_no_name_is_broken():
+    with pytest.raises(pj.ParseError, match="In a tool call: It has no name"):
+        finished(chunks((0, "a", None, X)))
