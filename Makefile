@@ -23,15 +23,15 @@ coverage: $(VENV)/.has-dev
 # Coverage-guided on the uncompiled build; then both builds must agree on the whole corpus.
 fuzz: $(VENV)/.has-fuzz $(VENV)/.built
 	mkdir -p fuzz/found
-	PYTHONPATH=$(CURDIR) $(BIN)/python fuzz/run.py fuzz/corpus -dict=fuzz/tokens.dict -max_len=300 \
-		-timeout=20 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=fuzz/found/
+	PYTHONPATH=$(CURDIR) $(BIN)/python fuzz/run.py fuzz/corpus -dict=fuzz/tokens.dict \
+		-max_len=2000 -len_control=50 -timeout=20 -max_total_time=$(FUZZ_SECONDS) \
+		-artifact_prefix=fuzz/found/
 	PYTHONPATH=$(CURDIR) $(BIN)/python fuzz/replay.py fuzz/corpus > fuzz/found/uncompiled.txt
 	$(BIN)/python fuzz/replay.py fuzz/corpus > fuzz/found/compiled.txt
 	diff fuzz/found/uncompiled.txt fuzz/found/compiled.txt
 
-bench: $(VENV)/.has-bench $(VENV)/.built
+bench: accuracy
 	$(BIN)/pytest -q bench --publish
-	$(BIN)/python bench/plot.py
 
 accuracy: $(VENV)/.has-bench $(VENV)/.built
 	$(BIN)/python bench/accuracy.py --publish
@@ -54,7 +54,7 @@ $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.built: $(SOURCE) $(wildcard $(VENV)/.has-*) | $(BIN)/python
-	@echo "Compiling partialjson, which takes a minute or two"
+	@echo "Compiling partialjson, which takes a few minutes"
 	rm -rf build
 	$(PIP) --no-deps --force-reinstall .
 	touch $@

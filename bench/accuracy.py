@@ -16,6 +16,7 @@ import partialjson as pj
 
 CASES = Path(__file__).parents[1] / "tests/cases"
 VERDICTS = ("right", "refused", "wrong")
+HEAD = ("Input", "Parser", "Right", "Refused", "Wrong")
 
 
 def by_json_repair(text, **options):
@@ -48,7 +49,7 @@ def verdict(parse, case):
 
 def labelled_cases():
     lines = [line for file in CASES.glob("*.jsonl") for line in file.read_bytes().splitlines()]
-    cases = [case for case in map(json.loads, lines) if "schema" not in case]
+    cases = [case for case in map(json.loads, lines) if not {"schema", "options"} & set(case)]
     return [{"text": "".join(case.get("chunks", "")), **case} for case in cases]
 
 
@@ -66,7 +67,7 @@ def rows(groups):
     for group, cases in groups.items():
         for name, parse in PARSERS.items():
             tally = Counter(verdict(parse, case) for case in cases)
-            shares = [f"{tally[each]:,} ({tally[each] / len(cases):.1%})" for each in VERDICTS]
+            shares = [f"{tally[each] / len(cases):.1%} ({tally[each]:,})" for each in VERDICTS]
             yield (f"{len(cases):,} {group}" if parse is pj.loads else "", name, *shares)
 
 
@@ -75,16 +76,18 @@ def main():
     arguments.add_argument("--seed", type=int, default=0)
     arguments.add_argument("--count", type=int, default=10_000, help="of damaged documents")
     arguments.add_argument("--show", choices=VERDICTS, help="print our cases with this verdict")
-    arguments.add_argument("--publish", action="store_true", help="write the table to the manual")
+    arguments.add_argument("--publish", action="store_true", help="write the tables to the docs")
     args = arguments.parse_args()
     groups = inputs(args.seed, args.count)
     for case in (case for cases in groups.values() for case in cases):
         if args.show and verdict(pj.loads, case) == args.show:
             print(f"{case['id']}: {case['text']!r}")
-    table = markdown(("Input", "Parser", "Right", "Refused", "Wrong"), rows(groups))
-    print("\n".join(table))
+    table = list(rows(groups))
+    print("\n".join(markdown(HEAD, table)))
     if args.publish:
-        print(f"Wrote {publish.fill('accuracy', table)}")
+        publish.fill(publish.PAGE, "accuracy", markdown(HEAD, table))
+        # The test cases are the ones that we were written to pass.
+        publish.fill(publish.README, "accuracy", markdown(HEAD, table[: 2 * len(PARSERS)]))
 
 
 if __name__ == "__main__":

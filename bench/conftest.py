@@ -1,25 +1,25 @@
 import publish
 import pytest
-from report import HEADLINES, SURVEY, TARGETS, markdown
+from report import SURVEY, TARGETS, Results, markdown
 
 import partialjson
 
-ROWS = {HEADLINES: [], TARGETS: [], SURVEY: []}
+RESULTS = Results()
 
 
 @pytest.fixture
-def headlines():
-    return ROWS[HEADLINES]
+def results():
+    return RESULTS
 
 
 @pytest.fixture
 def targets():
-    return ROWS[TARGETS]
+    return RESULTS.targets
 
 
 @pytest.fixture
 def survey():
-    return ROWS[SURVEY]
+    return RESULTS.survey
 
 
 def pytest_collection_modifyitems(items):
@@ -28,18 +28,17 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--publish", action="store_true", help="write the tables to their files")
+    parser.addoption("--publish", action="store_true", help="write the figures to their files")
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_terminal_summary(terminalreporter, exitstatus, config):
+def pytest_terminal_summary(terminalreporter, config):
     result = yield
     terminalreporter.section(f"partialjson from {partialjson.__path__[0]}")
     if config.option.publish:
-        terminalreporter.line(f"Wrote {publish.all_rows(ROWS)}")
-        if exitstatus == pytest.ExitCode.OK:
-            terminalreporter.line(f"Wrote {publish.headlines(ROWS[HEADLINES])}")
-    for head in [HEADLINES] if config.option.publish else [TARGETS, SURVEY]:
-        if ROWS[head]:
-            terminalreporter.line("\n" + "\n".join(markdown(head, ROWS[head])))
+        publish.everything(RESULTS)
+        return result
+    for head, rows in (TARGETS, RESULTS.targets), (SURVEY, RESULTS.survey):
+        if rows:
+            terminalreporter.line("\n" + "\n".join(markdown(head, rows)))
     return result

@@ -55,15 +55,12 @@ def race(benchmark, entries, seconds):
     """The best time of each `(way, document)`. pytest-benchmark keeps statistics on the first."""
     gc.collect()
     gc.freeze()  # or each contender's collections would walk the workloads and every library
-    try:
-        first, *others = clocks = [Clock(way, document) for way, document in entries]
-        round_time = sum(c.best * c.loops for c in clocks if c is first or c.best < SLOW)
-        benchmark.pedantic(
-            first.call,
-            teardown=lambda: [clock.sample() for clock in others],
-            rounds=max(int(seconds / round_time), 3 if first.best < SLOW else 1),
-            iterations=first.loops,
-        )
-    finally:
-        gc.unfreeze()
+    first, *others = clocks = [Clock(way, document) for way, document in entries]
+    round_time = sum(c.best * c.loops for c in clocks if c is first or c.best < SLOW)
+    benchmark.pedantic(
+        first.call,
+        teardown=lambda: [clock.sample() for clock in others],
+        rounds=max(int(seconds / round_time), 3 if first.best < SLOW else 1),
+        iterations=first.loops,
+    )
     return [min(first.best, benchmark.stats.stats.min), *[clock.best for clock in others]]

@@ -1,10 +1,44 @@
 """The rows of the tables that a run ends with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 TARGETS = ("Work", "Against", "Ours", "Theirs", "Ratio", "Target", "Result")
-HEADLINES = ("Work", "Against", "Ours", "Theirs", "We are")
 SURVEY = ("Way in", "Input", "ns/char", "ns/chunk", "Fastest peer", "Peer ns/char", "Ratio")
+
+
+@dataclass(frozen=True)
+class Match:
+    """Our time and another's, for the same input."""
+
+    way: str
+    input: str
+    against: str
+    ours: float
+    theirs: float
+    is_peer: bool = True  # and not a baseline, such as ourselves without an option
+
+    @property
+    def ratio(self):
+        return self.theirs / self.ours
+
+    def row(self):
+        times = spell_time(self.ours), spell_time(self.theirs)
+        return (
+            f"{self.way}, {self.input}",
+            self.against,
+            *times,
+            f"{spell_ratio(self.ratio)} as fast",
+        )
+
+
+@dataclass
+class Results:
+    """All that a run has measured."""
+
+    targets: list = field(default_factory=list)
+    survey: list = field(default_factory=list)
+    matches: dict = field(default_factory=dict)  # the list for each of `test_targets.ROWS`
+    curve: dict = field(default_factory=dict)  # for each way, the cost of a token by size
 
 
 @dataclass(frozen=True)
@@ -16,7 +50,7 @@ class Faster:
 
     def judge(self, ours, theirs):
         ratio = theirs / ours
-        shown = f"{spell(ratio)}x as fast"
+        shown = f"{spell_ratio(ratio)} as fast"
         if self.times is None:
             return shown, "", "reported"
         if self.aim is None:
@@ -34,7 +68,7 @@ class Within:
 
     def judge(self, ours, theirs):
         ratio = ours / theirs
-        shown, target = f"{spell(ratio)}x the cost", f"within {self.times}x"
+        shown, target = f"{spell_ratio(ratio)} the cost", f"within {self.times}x"
         result = verdict(ratio <= self.times)
         if self.aim is None:
             return shown, target, result
@@ -47,6 +81,10 @@ def verdict(met):
 
 def spell(number):
     return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def spell_ratio(ratio):
+    return f"{ratio:,.{0 if ratio >= 10 else 1 if ratio >= 2 else 2}f}x"
 
 
 def spell_time(seconds):

@@ -1,4 +1,4 @@
-"""Cost per token against document size. `plot.py` draws what this saves."""
+"""Cost per token against document size. `plot.py` draws it."""
 
 import chains
 import peers
@@ -21,10 +21,9 @@ CURVES = {
 
 
 @pytest.mark.parametrize("size", [300, KB, 3 * KB, 10 * KB, 30 * KB, 100 * KB, MB], ids=spell_size)
-def test_curve(benchmark, size):
+def test_curve(benchmark, results, size):
     document = Document(Workload(size))
     field = {way: label for way, (label, largest) in CURVES.items() if size <= largest}
     times = race(benchmark, [(way, document) for way in field], seconds=2)
-    costs = [time / len(document.chunks) for time in times]
-    benchmark.extra_info["size"] = len(document.text)
-    benchmark.extra_info["seconds_per_token"] = dict(zip(field.values(), costs, strict=True))
+    for label, time in zip(field.values(), times, strict=True):
+        results.curve.setdefault(label, {})[len(document.text)] = time / len(document.chunks)

@@ -15,7 +15,7 @@ import peers
 import pytest
 import ways
 from race import Way, race
-from report import Faster, Within, target_row
+from report import Faster, Match, Within, target_row
 from workloads import KB, MB, Document, Workload, spell_size
 
 import partialjson
@@ -32,20 +32,15 @@ class Row:
     what: str
     workload: Workload
     against: dict
-    headline: bool = False  # its first peer goes on the manual's page
 
 
-def sized(name, ours, what, fields, against, sizes=(10 * KB,), headlines=()):
+def sized(name, ours, what, fields, against, sizes=(10 * KB,)):
     return {
         f"{name}-{spell_size(size)}": Row(
-            ours, f"{spell_size(size)} {what}", Workload(size, **fields), against, size in headlines
+            ours, f"{spell_size(size)} {what}", Workload(size, **fields), against
         )
         for size in sizes
     }
-
-
-def headline(name, ours, what, fields, against, size=10 * KB):
-    return sized(name, ours, what, fields, against, [size], [size])
 
 
 def chain(parser, target, others):
@@ -64,63 +59,68 @@ TOOL_CHAIN, TOOL_RIVALS = chain(
 )
 TYPED_CHAIN, TYPED_RIVALS = chain("PydanticOutputParser", REPORTED, {})
 PARSER_ALONE = chains.parser_pair("JsonOutputParser", "astream")[0]
+# These do less than we do, or are ourselves.
+BASELINES = {ways.LOADS, features.APART, PARSER_ALONE, chains.STRINGS, chains.CALL_STRINGS}
 
 # fmt: off
 ROWS = {
     **sized("feed-records", ways.FEED, "of records", {}, {CONSUME: WELL_AHEAD},
-            [KB, 10 * KB, MB], headlines=[10 * KB, MB]),
-    **headline("feed-file", ways.FEED, "of a file's content", FILE, {CONSUME: AHEAD}),
+            [KB, 10 * KB, MB]),
+    **sized("feed-file", ways.FEED, "of a file's content", FILE, {CONSUME: AHEAD}),
     **sized("feed-escapes", ways.FEED, "of code that is dense with escapes", {"shape": "code"},
             {CONSUME: AHEAD}),
     **sized("feed-prose", ways.FEED, "of prose in a string", {"shape": "string"}, {CONSUME: AHEAD},
             [10 * KB, MB]),
-    **headline("feed-chinese", ways.FEED, "of Chinese", CHINESE, {CONSUME: AHEAD}),
-    **headline("feed-bytes", ways.FEED, "of Chinese, 4 bytes a chunk", CHINESE_BYTES,
-               {CONSUME: CLOSE}),
-    **headline("stream-records", ways.SNAPSHOTS, "of records", {},
-               {LIVE: Faster(2), peers.JITER_SO_FAR: Faster(25)}),
-    **headline("stream-records", ways.SNAPSHOTS, "of records", {}, {LIVE: WELL_AHEAD}, MB),
+    **sized("feed-chinese", ways.FEED, "of Chinese", CHINESE, {CONSUME: AHEAD}),
+    **sized("feed-bytes", ways.FEED, "of Chinese, 4 bytes a chunk", CHINESE_BYTES,
+            {CONSUME: CLOSE}),
+    **sized("stream-records", ways.SNAPSHOTS, "of records", {},
+            {LIVE: Faster(2), peers.JITER_SO_FAR: Faster(25)}),
+    **sized("stream-records", ways.SNAPSHOTS, "of records", {}, {LIVE: WELL_AHEAD}, [MB]),
     **sized("stream-file", ways.SNAPSHOTS, "of a file's content", FILE, {LIVE: REPORTED}),
-    **headline("stream-chinese", ways.SNAPSHOTS, "of Chinese", CHINESE, {LIVE: AHEAD}),
+    **sized("stream-chinese", ways.SNAPSHOTS, "of Chinese", CHINESE, {LIVE: AHEAD}),
     **sized("stream-bytes", ways.SNAPSHOTS, "of Chinese, 4 bytes a chunk", CHINESE_BYTES,
             {LIVE: CLOSE}),
     **sized("value-every-token", ways.VALUE, "of records", {},
-            {peers.JITER_SO_FAR: Faster(30), LIVE: Faster(1, aim=2)}, headlines=[10 * KB]),
+            {peers.JITER_SO_FAR: Faster(30), LIVE: Faster(1, aim=2)}),
     **sized("value-on-change", ways.VALUE_ON_CHANGE, "of records", {}, {LIVE: Faster(1, aim=2)},
             [KB, 10 * KB, 100 * KB]),
-    **headline("stream-damaged", ways.SNAPSHOTS, "damaged on every line", DAMAGED,
-               {peers.MEND_STREAM: Faster(5)}),
-    **headline("items-accented", ways.ITEMS, "of records, some not ASCII",
-               {"shape": "accented-records"}, {peers.IJSON_ITEMS: WELL_AHEAD}, 100 * KB),
+    **sized("stream-damaged", ways.SNAPSHOTS, "damaged on every line", DAMAGED,
+            {peers.MEND_STREAM: Faster(5)}),
+    **sized("items-accented", ways.ITEMS, "of records, some not ASCII",
+            {"shape": "accented-records"}, {peers.IJSON_ITEMS: WELL_AHEAD}, [100 * KB]),
     **sized("items-ascii", ways.ITEMS, "of records", {}, {peers.IJSON_ITEMS: WELL_AHEAD},
             [100 * KB]),
-    **headline("events", ways.EVENTS, "of records", {}, {peers.IJSON_EVENTS: Faster(1)}, 100 * KB),
+    **sized("events", ways.EVENTS, "of records", {}, {peers.IJSON_EVENTS: Faster(1)}, [100 * KB]),
     **sized("typed-stream", ways.TYPED, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(1)}, [KB]),
-    **headline("typed-stream", ways.TYPED, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(8)}),
+    **sized("typed-stream", ways.TYPED, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(8)}),
     **sized("typed-value", ways.TYPED_VALUE, "of records", {}, {peers.PYDANTIC_SO_FAR: Faster(8)}),
-    **headline("typed-loads-fits", ways.TYPED_LOADS, "that fits", {},
-               {peers.PYDANTIC: Within(1.2)}),
+    **sized("typed-loads-fits", ways.TYPED_LOADS, "that fits", {},
+            {peers.PYDANTIC: Within(1.2)}),
     **sized("typed-loads-dicts", ways.DICT_LOADS, "that fits", {},
             {peers.PYDANTIC_DICTS: Within(1.2)}),
-    **headline("typed-loads-respelled", ways.TYPED_LOADS, "with every key misspelled",
-               {"style": "respelled"}, {peers.PYDANTIC: Within(5)}),
+    **sized("typed-loads-respelled", ways.TYPED_LOADS, "with every key misspelled",
+            {"style": "respelled"}, {peers.PYDANTIC: Within(5)}),
     **sized("typed-loads-enveloped", ways.TYPED_LOADS, "in an envelope", {"style": "enveloped"},
             {peers.PYDANTIC: Within(5)}),
-    **headline("loads-valid", ways.LOADS, "valid", {},
-               {peers.JITER: Within(1.1), peers.JSON: Faster(1)}),
+    **sized("loads-valid", ways.LOADS, "valid", {},
+            {peers.JITER: Within(1.1), peers.JSON: Faster(1)}),
     **sized("loads-on-repair", features.LOADS_ON_REPAIR, "valid", {}, {ways.LOADS: Within(1.1)}),
+    **sized("loads-short", ways.LOADS, "valid", {"style": "compact"}, {peers.JITER: REPORTED},
+            [100]),
+    **sized("loads-chinese", ways.LOADS, "of Chinese", CHINESE, {peers.JITER: REPORTED}),
     **sized("loads-fenced", ways.LOADS, "in prose and a fence", {"style": "fenced"},
             {peers.JSON_BARE: Faster(0.8)}),
-    **headline("loads-damaged", ways.LOADS, "damaged on every line", DAMAGED, REPAIRERS),
+    **sized("loads-damaged", ways.LOADS, "damaged on every line", DAMAGED, REPAIRERS),
     **sized("loads-damaged", ways.LOADS, "damaged on every line", DAMAGED,
             {peers.FAST_REPAIRS: WELL_AHEAD}, [200, MB]),
     **sized("loads-one-fault", ways.LOADS, "with one trailing comma", {"style": "one-fault"},
             REPAIRERS),
     **sized("merge", features.MERGED[0], "of records", {}, {features.APART: Within(1)},
-            [KB, 10 * KB, MB], headlines=[10 * KB]),
-    **headline("chain-object", JSON_CHAIN, "of records", {}, JSON_RIVALS),
+            [KB, 10 * KB, MB]),
+    **sized("chain-object", JSON_CHAIN, "of records", {}, JSON_RIVALS),
     **sized("chain-array", JSON_CHAIN, "in a root array", {"shape": "root-array"}, JSON_RIVALS),
-    **headline("chain-tools", TOOL_CHAIN, "of arguments", {}, TOOL_RIVALS),
+    **sized("chain-tools", TOOL_CHAIN, "of arguments", {}, TOOL_RIVALS),
     **sized("chain-typed", TYPED_CHAIN, "of records", {}, TYPED_RIVALS, [KB, 10 * KB]),
     **sized("map-step", chains.mapped("astream"), "of records", {},
             {PARSER_ALONE: Within(2, aim=1.3)}, [2 * KB, 10 * KB]),
@@ -129,7 +129,7 @@ ROWS = {
 
 
 @pytest.mark.parametrize("name", ROWS)
-def test_ratio(benchmark, targets, headlines, name):
+def test_ratio(benchmark, targets, results, name):
     row = ROWS[name]
     document = Document(row.workload)
     rivals = [calls if isinstance(calls, tuple) else (calls,) for calls in row.against]
@@ -139,8 +139,9 @@ def test_ratio(benchmark, targets, headlines, name):
         peer = min(calls, key=best.get)
         work = f"{row.ours.name}, {row.what}"
         targets.append(target_row(work, peer.name, best[row.ours], best[peer], target))
-    if row.headline:
-        headlines.append(targets[-len(rivals)][:5])
+        times = best[row.ours], best[peer]
+        match = Match(row.ours.name, row.what, peer.name, *times, peer not in BASELINES)
+        results.matches.setdefault(name, []).append(match)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tokenizers import Tokenizer
+from tokenizers.decoders import DecodeStream
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 KB, MB = 1000, 1000_000
@@ -121,14 +122,14 @@ STYLES = {
 
 @cache
 def tokenizer():
-    return Tokenizer.from_pretrained(TOKENIZER).compile()
+    return Tokenizer.from_pretrained(TOKENIZER)
 
 
 @cache
 def tokens(text):
-    decoder = tokenizer().decode_stream()
+    decoder = DecodeStream()
     ids = tokenizer().encode(text, add_special_tokens=False).ids
-    pieces = [piece for piece in map(decoder.step, ids) if piece]
+    pieces = [piece for id in ids if (piece := decoder.step(tokenizer(), id))]
     assert "".join(pieces) == text
     return pieces
 
@@ -158,6 +159,7 @@ class Workload:
         return f"{spell_size(self.size)} {self.shape} {self.style} {self.chunking} {form}"
 
 
+@cache
 class Document:
     """A workload, made ready in each form that a contender takes."""
 
