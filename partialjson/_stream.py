@@ -24,6 +24,7 @@ from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
 from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import Path
+from partialjson.providers.intake import items_of
 from partialjson.views.answer.final_answer import FinalAnswer
 from partialjson.views.events import Event
 from partialjson.views.merge import merge
@@ -112,7 +113,7 @@ class Stream(_BaseStream[Generator[Any, None, None]], Generic[T]):
     """Iterate it for snapshots, or call a view. Leaving a loop early closes the source."""
 
     def __init__(self, source: Iterable[Any], options: dict[str, Any]) -> None:
-        self._sync = SyncDriver([source] if _is_one_item(source) else source)
+        self._sync = SyncDriver(items_of(source))
         super().__init__(self._sync, options)
         self._stepping: Generator[Any, None, None] | None = None
 
@@ -209,7 +210,7 @@ class AsyncStream(_BaseStream[AsyncGenerator[Any, None]], Generic[T]):
     """The twin of `Stream` for an asynchronous source."""
 
     def __init__(self, source: AsyncIterable[Any], options: dict[str, Any]) -> None:
-        self._async = AsyncDriver(source)
+        self._async = AsyncDriver(items_of(source))
         super().__init__(self._async, options)
         self._stepping: AsyncGenerator[Any, None] | None = None
 
@@ -295,13 +296,6 @@ class AsyncStream(_BaseStream[AsyncGenerator[Any, None]], Generic[T]):
 
     async def __aexit__(self, *error: object) -> None:
         await self.aclose()
-
-
-def _is_one_item(source: object) -> bool:
-    """Text, a dict and an SDK's whole response can all be iterated, but not for chunks."""
-    return isinstance(source, (str, bytes, bytearray, memoryview, dict)) or hasattr(
-        source, "model_dump"
-    )
 
 
 @overload

@@ -43,6 +43,8 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add("--no-extract", action="store_true", help="refuse prose, fences and reasoning")
     add("--no-repair", action="store_true", help="refuse malformed JSON")
     add("--allow-truncated", action="store_true", help="accept what is certain of cut-off input")
+    markers: dict[str, Any] = {"nargs": 2, "action": "append", "metavar": ("OPENER", "CLOSER")}
+    add("--reasoning", help="also skip reasoning between these", default=[], **markers)
     add("--choose", choices=["first", "last"], help="which of several equal documents to take")
     add("--schema", metavar="MODULE:NAME", help="validate with this pydantic model or other type")
     add("--parse-float", choices=["float", "str"], help="'str' keeps every digit, in a string")
@@ -57,6 +59,10 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         parser.error("--drop needs --items")
     if args.schema and (args.events or args.patches or args.live or args.text is not None):
         parser.error("--schema applies to the final value, --items or --documents")
+    try:
+        options.Settings(parser_options(args))
+    except ValueError as error:
+        parser.error(str(error))
     return args
 
 
@@ -66,6 +72,7 @@ def parser_options(args: argparse.Namespace) -> dict[str, Any]:
         "repair": not args.no_repair,
         "allow_truncated": args.allow_truncated,
         "choose": args.choose,
+        "reasoning": args.reasoning,
         "parse_float": str if args.parse_float == "str" else float,
         "max_depth": args.max_depth,
         "max_chars": args.max_chars,

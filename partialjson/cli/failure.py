@@ -16,6 +16,7 @@ _FLAGS = {
     "extract=True": "leaving out --no-extract",
     "repair=True": "leaving out --no-repair",
     "choose='first' or 'last' picks one": "--choose picks one, and --documents prints all",
+    "tool_calls() reads": "the command does not print",
     "max_depth=": "--max-depth=",
     "max_chars=": "--max-chars=",
 }
@@ -32,7 +33,7 @@ class Failure(Exception):
 def explain(error: Exception) -> str:
     if not isinstance(error, ParseError):
         return str(error) or type(error).__name__
-    message = re.sub("|".join(_FLAGS), lambda option: _FLAGS[option[0]], error.msg)
+    message = re.sub("|".join(map(re.escape, _FLAGS)), lambda option: _FLAGS[option[0]], error.msg)
     return str(error).replace(error.msg, message, 1)
 
 

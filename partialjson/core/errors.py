@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from json import JSONDecodeError
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +41,10 @@ class ParseError(JSONDecodeError):
         self.colno = colno
         self.path = path
         self.partial = partial
+
+    def fault(self) -> str:
+        """`msg` without its advice on our options, for a reader who has none, such as a model."""
+        return re.sub(r" \(\w+=[^()]*\)", "", self.msg)
 
     def reworded(self, msg: str) -> Self:
         """The same error with another message."""

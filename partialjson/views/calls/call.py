@@ -153,7 +153,7 @@ class Call:
                 self._shown = error.partial
             part = "call" if self._arguments is None else "arguments"
             subject = f"the {part} of {self.name!r}" if self.name else "a tool call"
-            error = error.reworded(f"In {subject}: {error.msg}")
+            error = error.reworded(f"In {subject}: {error.fault()}")
         self.error = error
         self.final = None
         self.status = Status.BROKEN
