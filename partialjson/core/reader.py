@@ -2,31 +2,25 @@
 
 from __future__ import annotations
 
-from codecs import utf_8_decode
-from typing import TYPE_CHECKING, Any, Final, TypeVar, cast, final
+from typing import TYPE_CHECKING, Any, Final, TypeVar, final
 
-from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
 from partialjson.core.ending import Ending
-from partialjson.core.errors import (
-    LimitError,
-    NoJSONError,
-    ParseError,
-    TruncatedError,
-)
+from partialjson.core.errors import NoJSONError, ParseError, TruncatedError
 from partialjson.core.find.bare import BareLocator
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
 from partialjson.core.find.reply import ReplyLocator
+from partialjson.core.input_end import end_document
 from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.scan import NOTHING, Scan
+from partialjson.core.tokenizer import read_document
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 E = TypeVar("E", bound=ParseError)
 
-_COMPACT_EVERY: Final = 4096
 _NOTHING_SHOWN: Final = Builder()
 
 
@@ -40,26 +34,20 @@ class Reader:
         self.closed = False
         self.failure: BaseException | None = None
         self.revised = False  # something that was shown has been replaced; the user clears it
-        settings = self.scan.settings
+        self._source: Final = self.scan.source
         self._locator = self._new_locator()
         self._unread = ""  # a rule is waiting to see what follows this
-        self._undecoded = b""
-        self._next_check: i64 = min(_COMPACT_EVERY, settings.max_chars)
 
     def feed(self, chunk: object) -> bool:
         """Read a chunk of text or UTF-8, and return whether the value changed."""
         if self.closed:
             raise self.failure or ValueError("cannot feed a parser that is closed")
-        if not (isinstance(chunk, str) or isinstance(chunk, (bytes, bytearray, memoryview))):
-            raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
+        source = self._source
+        text = source.admit(chunk)
         try:
-            if not isinstance(chunk, str):
-                is_whole = isinstance(chunk, bytes) and len(self._undecoded) == 0
-                self._take_bytes(cast(bytes, chunk) if is_whole else self._undecoded + chunk)
-            elif len(self._undecoded) > 0 and len(chunk) > 0:
-                raise self._not_utf_8()
-            else:
-                self._take(chunk)
+            self._read(text)
+            if source.fault is not None:
+                raise self.error(*source.fault)
         except BaseException as error:
             self.fail(error)
             raise
@@ -118,88 +106,77 @@ class Reader:
             return ReplyLocator(self.scan, self.ranking)
         return BareLocator(self.scan, self.ranking)
 
-    def _take_bytes(self, data: bytes) -> None:
-        try:
-            if len(data) > 0 and data[-1] <= ch.LAST_ASCII:
-                text, used = data.decode(), len(data)
-            else:
-                text, used = utf_8_decode(data, "strict", False)
-        except UnicodeDecodeError as error:
-            self._take_bytes(data[: error.start])
-            raise self._not_utf_8() from None
-        self._undecoded = data[used:] if used < len(data) else b""
-        start: i64 = self.scan.source.size
-        nul: i64 = text.find("\0", 0, 2 - start) if start < 2 else -1
-        if nul >= 0:  # UTF-16 with no byte order mark decodes, with a NUL beside each letter
-            self._take(text[:nul])
-            raise self._not_utf_8()
-        self._take(text)
-
-    def _not_utf_8(self) -> ParseError:
-        return self.error(ParseError, "The input is not valid UTF-8 (it may be UTF-16 or Latin-1)")
-
-    def _take(self, text: str) -> None:
-        s = self.scan
-        size = s.source.size + len(text)
-        if size > self._next_check:
-            self._check_size(text, size)
-        if len(text) == 0:
-            return
-        s.source.size = size
-        s.source.chunks.append(text)
+    def _read(self, text: str) -> None:
+        """Give each part of the text to the tokenizer or the locator, and keep what must wait."""
+        s, locator = self.scan, self._locator
+        ahead = s.ahead
         if len(self._unread) > 0:
             text = self._unread + text
             self._unread = ""
-        s.base = size - len(text)
-        i = self._locator.read(text, 0)
-        if s.ahead.starved or self._locator.go_back_to >= 0:
-            self._deal_with_rest(text, i)
+        size: i64 = len(text)
+        s.base = self._source.size - size
+        i: i64 = 0
+        while i < size:
+            if not locator.in_document:
+                i = locator.read(text, i)
+            else:
+                try:
+                    i = read_document(s, text, i)
+                except ParseError as error:
+                    i = error.pos - s.base
+                    locator.fail(error, i)
+                else:
+                    if s.state == NOTHING:
+                        locator.close_root(i)
+            if ahead.starved:
+                ahead.starved = False
+                self._unread = text[i:]
+                return
+            if locator.go_back_to >= 0:
+                if locator.go_back_to < s.base:
+                    self._go_back()
+                    return
+                i = locator.go_back_to - s.base
+                locator.go_back_to = -1
 
-    def _check_size(self, text: str, size: i64) -> None:
-        source = self.scan.source
-        max_chars = self.scan.settings.max_chars
-        if size > max_chars:
-            self._take(text[: max_chars - source.size])
-            raise self.error(LimitError, f"The input is longer than max_chars={max_chars}")
-        self._next_check = min(size + _COMPACT_EVERY, max_chars)
-        source.compact()
-
-    def _deal_with_rest(self, text: str, i: i64) -> None:
-        """Read a false start again as prose, and keep what a starved rule has left."""
-        s = self.scan
-        locator = self._locator
-        while locator.go_back_to >= 0:
-            if locator.go_back_to < s.base:
-                s.base = locator.go_back_to
-                text = s.source.between(s.base, s.source.size)
-            i = locator.go_back_to - s.base
-            locator.go_back_to = -1
-            i = locator.read(text, i)
-        s.ahead.starved = False
-        self._unread = text[i:]
+    def _go_back(self) -> None:
+        """Read a false start again as prose."""
+        start = self._locator.go_back_to
+        self._locator.go_back_to = -1
+        self._read(self._source.between(start, self._source.size))
 
     def _end(self, ending: Ending) -> None:
-        s = self.scan
-        locator = self._locator
+        s, locator, source = self.scan, self._locator, self._source
         if ending.voids_reply:
-            raise ending.void_error(self.error, s.source.between(0, s.source.size))
+            raise ending.void_error(self.error, source.between(0, source.size))
         s.ahead.final = True
-        s.base = s.source.size - len(self._unread)
-        self._deal_with_rest(self._unread, locator.read(self._unread, 0))
-        if self._undecoded and not (locator.in_document or ending.is_cut):
-            raise self._not_utf_8()
-        while True:
-            s.base = s.source.size
-            locator.end(ending)
-            if locator.go_back_to < 0:
-                break
-            self._deal_with_rest("", 0)
+        self._read("")
+        fault = source.fault_at_end()
+        if fault is not None and not (locator.in_document or ending.is_cut):
+            raise self.error(*fault)
+        s.base = source.size
+        while locator.in_document:
+            self._end_document(ending)
+        too_soon = ending.explain("The input ends before the document starts")
+        locator.end(too_soon)
         if self.ranking.decide() is not None:
             return
-        if locator.ends_mid_thought or ending.is_cut:
-            message = ending.explain("The input ends before the document starts")
-            raise self.error(TruncatedError, message)
-        raise self.error(NoJSONError, "No JSON found")
+        if locator.is_mid_thought() or ending.is_cut:
+            raise self.error(TruncatedError, too_soon)
+        other = locator.other_format()
+        raise self.error(NoJSONError, f"No JSON found, only {other}" if other else "No JSON found")
+
+    def _end_document(self, ending: Ending) -> None:
+        locator = self._locator
+        try:
+            end_document(self.scan, 0, ending)
+        except ParseError as error:
+            locator.fail(error, 0)
+        else:
+            locator.close_root(0)
+        if locator.go_back_to >= 0:
+            self._go_back()
+            self.scan.base = self._source.size
 
     def _flush(self) -> bool:
         ranking = self.ranking

@@ -45,7 +45,7 @@ class Scan:
     def __init__(self, settings: Settings) -> None:
         self.settings: Final = settings
         self.repair = settings.repair
-        self.source: Final = Source()
+        self.source: Final = Source(settings.max_chars)
         self.ahead: Final = Lookahead()
         self.base: i64 = 0  # the position of the text being read
         self.builder = _NO_DOCUMENT

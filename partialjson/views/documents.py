@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, final
 
 from partialjson.core.ending import Ending
-from partialjson.core.errors import AmbiguousError
+from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find.candidate import Candidate
 from partialjson.core.find.ranking import Ranking
 from partialjson.core.options import Settings
@@ -36,11 +36,12 @@ class _EveryCandidate(Ranking):
         self.found.append((candidate.builder.plain(), candidate.pos))
 
     def finish(self, candidate: Candidate) -> None:
-        if candidate.error is not None:
-            raise candidate.error
         self.leader = candidate
         self.listed.extend(candidate.repairs)
         self.shown = None
+
+    def refuse(self, candidate: Candidate, error: ParseError) -> None:
+        raise error
 
     def withdraw_all(self, pos: i64) -> None:
         if self.leader is not None:

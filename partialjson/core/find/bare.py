@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, final
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.ending import Ending
 from partialjson.core.errors import ParseError, TruncatedError
 from partialjson.core.find.candidate import SET_APART, Candidate
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
-from partialjson.core.input_end import end_document
 from partialjson.core.repair.upcoming import is_comment
 from partialjson.core.scan import Scan
-from partialjson.core.tokenizer import read_comment, read_document
+from partialjson.core.tokenizer import read_comment
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -28,35 +26,9 @@ class BareLocator(Locator):
 
     def read(self, text: str, i: i64) -> i64:
         s = self.scan
-        while i < len(text) and not s.ahead.starved:
-            if self.in_document:
-                i = read_document(s, text, i)
-                if s.state == st.NOTHING:
-                    self._confirm()
-            elif s.state != st.NOTHING:
-                i = read_comment(s, text, i)
-            else:
-                i = self._read_outside(text, i, ord(text[i]))
-        return i
-
-    def end(self, ending: Ending) -> None:
-        s = self.scan
-        if self.in_document:
-            end_document(s, 0, ending)
-            self._confirm()
-        elif s.state == st.BLOCK_COMMENT:
-            raise s.error(TruncatedError, "The input ends inside a comment", 0)
-        if self._candidate is not None:
-            self.ranking.finish(self._candidate)
-
-    def _confirm(self) -> None:
-        self.in_document = False
-        assert self._candidate is not None
-        self.ranking.confirm(self._candidate)
-
-    def _read_outside(self, text: str, i: i64, c: i64) -> i64:
-        s = self.scan
-        previous = self._candidate
+        if s.state != st.NOTHING:
+            return read_comment(s, text, i)
+        c: i64 = ord(text[i])
         if ch.is_json_space(c) or (c == ch.BOM and s.base + i == 0):
             return i + 1
         if ch.is_space(c):
@@ -65,13 +37,31 @@ class BareLocator(Locator):
         s.ahead.open(text, i)
         if is_comment(s.ahead, i):
             return s.open_comment(text, i)
-        if s.ahead.starved:
-            return i
+        return i if s.ahead.starved else self._read_mark(i, c)
+
+    def close_root(self, i: i64) -> None:
+        self.in_document = False
+        assert self._candidate is not None
+        self.ranking.confirm(self._candidate)
+
+    def end(self, cause: str) -> None:
+        if self.scan.state == st.BLOCK_COMMENT:
+            raise self.scan.error(TruncatedError, "The input ends inside a comment", 0)
+        if self._candidate is not None:
+            self.ranking.finish(self._candidate)
+
+    def _read_mark(self, i: i64, c: i64) -> i64:
+        s = self.scan
+        previous = self._candidate
         if previous is None:
             if c == ch.BACKTICK or c == ch.LESS:
                 raise self._other_text("before", i)
         elif ch.is_closer(c):
             s.drop_extra_closer(i)
+            return i + 1
+        elif self.joins(previous, c):
+            return i
+        elif c == ch.COMMA and self.may_join(previous) and s.behind(i).rstrip().endswith("}"):
             return i + 1
         elif not self.ranking.takes_all:
             raise self._other_text("after", i)

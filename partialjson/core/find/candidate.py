@@ -17,20 +17,40 @@ IN_SENTENCE: Final = 1
 STARTS_LINE: Final = 2
 SET_APART: Final = 3  # opens the reply, or is fenced
 
+# What it ends. Punctuation, emphasis and closing tags do not count as more text.
+ENDS_NOTHING: Final = 0
+ENDS_LINE: Final = 1
+ENDS_LAST_SENTENCE: Final = 2
+ENDS_REPLY: Final = 3  # with not even punctuation after it
+
 
 @final
 class Candidate:
     def __init__(self, rank: i64, pos: i64) -> None:
         self.rank: i64 = rank
         self.pos: i64 = pos
+        self.before = ""  # the text in front of it
+        self.starts_line = False
+        self.is_fenced = False
+        self.ends: i64 = ENDS_NOTHING
+        self.has_witnessed_end = False  # markup has closed it in, so no later text is a part of it
         self.builder = Builder()
         self.repairs = RepairList()
         self.error: ParseError | None = None  # why it is malformed or cut off
         self.tie: ParseError | None = None  # what to raise if it ties with an earlier one
         self.accepted: bool | None = None
 
+    def has_own_lines(self) -> bool:
+        return self.starts_line and self.ends >= ENDS_LINE
+
     def is_placeholder(self) -> bool:
-        if self.error is not None or self.builder.forgot or not self.builder.is_whole():
+        if self.error is not None or self.builder.forgot:
             return False
         value = self.builder.peek()
-        return (isinstance(value, dict) or isinstance(value, list)) and len(value) == 0
+        return self.builder.is_whole() and (value == {} or value == [])
+
+    def holds_objects(self) -> bool:
+        """Whether it is an object, or an array that starts with one."""
+        value = self.builder.peek()
+        first = value[0] if isinstance(value, list) and len(value) > 0 else value
+        return isinstance(first, dict)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError, ParseError
+from partialjson.core.find import rivals, wording
 from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, Candidate
 from partialjson.core.listener import Listener
 from partialjson.core.repairs import Repair, RepairList
@@ -41,7 +42,7 @@ class Ranking:
         leader = self.leader
         if visible and (leader is None or (not doubtful and self._is_likely_to_win(rank, leader))):
             self._show(candidate)
-        if leader is not None and rank >= leader.rank and self._objection is None:
+        if leader is not None and self._objection is None:
             candidate.tie = self.scan.source.error(AmbiguousError, _TIE, pos, (), None)
         return candidate
 
@@ -59,6 +60,10 @@ class Ranking:
         else:
             self._discard(candidate)
             self.drop(candidate)
+
+    def refuse(self, candidate: Candidate, error: ParseError) -> None:
+        """It is malformed or cut off, or later text shows that it is not what it seemed."""
+        candidate.error = error
 
     def drop(self, candidate: Candidate) -> None:
         """The candidate has lost, or was only prose."""
@@ -100,24 +105,49 @@ class Ranking:
         )
 
     def _wins(self, candidate: Candidate, leader: Candidate) -> bool:
-        if (
-            candidate.rank == IN_SENTENCE
-            and leader.rank == IN_CODE
-            and self._quotes(candidate, leader)
-        ):
-            return False
-        if candidate.rank != leader.rank:
-            return candidate.rank > leader.rank
+        if candidate.rank < leader.rank:
+            if not self._is_rival(candidate, leader):
+                return False
+        elif candidate.rank > leader.rank:
+            is_explanation = candidate.rank == IN_SENTENCE and self._explains(candidate, leader)
+            if is_explanation or not self._is_remark(candidate, leader):
+                return not is_explanation
+        candidate.rank = leader.rank = max(candidate.rank, leader.rank)
+        return self._wins_among_equals(candidate, leader)
+
+    def _wins_among_equals(self, candidate: Candidate, leader: Candidate) -> bool:
         if self._repeats(candidate, leader):
             return candidate is self.shown and self._objection is None
-        if candidate.is_placeholder() != leader.is_placeholder():
-            return leader.is_placeholder()
+        if candidate.is_placeholder() and not leader.is_placeholder():
+            return False
+        if leader.is_placeholder() and not wording.is_aside(candidate.before):
+            return True
         if self._accepts(candidate) != self._accepts(leader):
             return self._accepts(candidate)
         choose = self.scan.settings.choose
         if not choose and self._objection is None:
             self._objection = candidate.error or candidate.tie
         return choose == "last"
+
+    def _is_rival(self, candidate: Candidate, leader: Candidate) -> bool:
+        """Layout alone never beats a later document."""
+        return rivals.may_be_meant(candidate, leader) and (
+            rivals.is_meant_anew(candidate) or not self._quotes(candidate, leader)
+        )
+
+    def _is_remark(self, candidate: Candidate, leader: Candidate) -> bool:
+        """Whether a value that is better set apart only illustrates the answer before it."""
+        return rivals.stands_as_answer(leader) and (
+            wording.is_example(candidate.before)
+            or (not rivals.is_meant_anew(candidate) and self._quotes(candidate, leader))
+        )
+
+    def _explains(self, candidate: Candidate, leader: Candidate) -> bool:
+        """Whether a sentence only explains the value in a code fence."""
+        if candidate.error is not None:
+            return False
+        is_detail = leader.builder.holds_object() and not candidate.builder.holds_object()
+        return is_detail or candidate.is_placeholder() or self._quotes(candidate, leader)
 
     def _repeats(self, candidate: Candidate, leader: Candidate) -> bool:
         if candidate.error or leader.error or candidate.builder.forgot or leader.builder.forgot:
@@ -127,11 +157,8 @@ class Ranking:
         return same_value(candidate.builder.peek(), leader.builder.peek())
 
     def _quotes(self, candidate: Candidate, leader: Candidate) -> bool:
-        """Whether a sentence only explains the value in a code fence, or quotes a part of it."""
-        if candidate.error is not None or candidate.is_placeholder():
-            return candidate.error is None
-        if leader.builder.holds_object() and not candidate.builder.holds_object():
-            return True
+        if candidate.error is not None:
+            return False
         self._searches_left -= 1
         if self._searches_left < 0:
             self._objection = self._objection or candidate.tie

@@ -1,4 +1,26 @@
-"""Walks a model's reply, and follows each candidate in it from its start to its verdict."""
+"""Walks a model's reply, and follows each candidate in it from its start to its verdict.
+
+`Markup` knows of fences, reasoning and calls. Outside reasoning and calls that are not JSON, the
+locator is in one phase:
+
+    phase     in                                on                           goes to
+    PROSE     text that may hold a value        a value                      DOCUMENT
+                                                a first `{`, not yet clear   OPENING
+                                                text that opens a fence      CODE, or PREAMBLE
+    OPENING   that `{`, already on show         what it holds                DOCUMENT, or PROSE
+    DOCUMENT  a value; the tokenizer reads it   its end                      AFTER, or ALONE
+                                                a fault                      BROKEN, or CODE
+    AFTER     space, commas, extra closers      more of the document         BROKEN
+                                                anything else                PROSE
+    ALONE     space after a value that counts   the fence's or reply's end   PROSE
+              only if nothing else comes        anything else                PROSE, or CODE
+    COMMENT   a comment beside a value          its end                      the phase before it
+    BROKEN    the rest of a malformed value     a line that balances it      PROSE
+    PREAMBLE  an unlabelled fence of text       its first `{`                DOCUMENT, or CODE
+    CODE      a fence of other text
+
+A fence or a marker takes each phase but DOCUMENT to PROSE.
+"""
 
 from __future__ import annotations
 
@@ -6,341 +28,502 @@ from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
-from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
-from partialjson.core.find import gates, markup, trailer
-from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, SET_APART, Candidate
-from partialjson.core.find.layout import NO_RUN, Layout
+from partialjson.core.find import bracket, lines, rivals, wording
+from partialjson.core.find import candidate as cd
+from partialjson.core.find.bracket import Bracket
+from partialjson.core.find.broken import BrokenDocument
+from partialjson.core.find.candidate import Candidate
+from partialjson.core.find.leftovers import Leftovers, goes_on_after_comma, is_fragment
+from partialjson.core.find.lines import KeyedLine
 from partialjson.core.find.locator import Locator
-from partialjson.core.find.markup import CODE_FENCE, JSON_FENCE, NO_FENCE, PLAIN_FENCE
 from partialjson.core.find.ranking import Ranking
+from partialjson.core.find.rules import starts_value
 from partialjson.core.find.shortcut import Shortcut
-from partialjson.core.find.wreck import Wreck
-from partialjson.core.input_end import end_document
-from partialjson.core.repair import upcoming
+from partialjson.core.markup import marker as mk
+from partialjson.core.markup import markup as mu
+from partialjson.core.markup.markup import Markup
+from partialjson.core.repair.upcoming import NOT_FOUND, is_comment
 from partialjson.core.scan import Scan
-from partialjson.core.tokenizer import read_document
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-# What the candidate waits for, once its root has closed.
-_NOTHING: Final = 0
-_TRAILER: Final = 1  # the very next text
-_END_OF_FENCE: Final = 2  # or of the reply: it counts only if nothing else comes first
+PROSE: Final = 0
+OPENING: Final = 1
+DOCUMENT: Final = 2
+AFTER: Final = 3
+ALONE: Final = 4
+COMMENT: Final = 5
+BROKEN: Final = 6
+PREAMBLE: Final = 7
+CODE: Final = 8
 
-_LOOK_BEHIND: Final = 12
-_NO_CANDIDATE: Final = Candidate(IN_SENTENCE, 0)
+_NO_RANK: Final = -1
+_WORDS_BEFORE: Final = 96
+_TAIL: Final = 16
+_NO_CANDIDATE: Final = Candidate(cd.IN_SENTENCE, 0)
+_NOT_BROKEN: Final = BrokenDocument(0, False)
+_TOO_EARLY: Final = "The document closed too early: more of it follows"
+_NEVER_OPENED: Final = "This line is a piece of a value that never opened"
 
 
 @final
 class ReplyLocator(Locator):
     def __init__(self, scan: Scan, ranking: Ranking) -> None:
         super().__init__(scan, ranking)
-        self._at: Final = Layout()
+        self._markup: Final = Markup(scan.ahead, scan.settings.reasoning)
+        self._leftovers: Final = Leftovers(self._markup)
+        self._shortcut: Final = Shortcut()
+        self._phase: i64 = PROSE
         self._candidate = _NO_CANDIDATE
-        self._waits_for: i64 = _NOTHING
-        self._shortcut = Shortcut()
-        self._wreck: Wreck | None = None
-        self._previewing = False
-        self._before_root = ""
+        self._next_rank: i64 = _NO_RANK  # for a value that comes next, after another or a `name =`
+        self._line: KeyedLine | None = None  # the last line with text, if it is one
+        self._other_format = ""
         # A value without brackets may be the start of prose, which is then read again.
         self._retreat: tuple[i64, i64, i64] | None = None
         self._read_twice_until: i64 = 0
+        # Each of these belongs to one phase.
+        self._commas: i64 = 0  # AFTER
+        self._line_ends: i64 = 0  # AFTER
+        self._comment_end = ""  # COMMENT
+        self._before_comment: i64 = PROSE  # COMMENT
+        self._broken = _NOT_BROKEN  # BROKEN
 
     def read(self, text: str, i: i64) -> i64:
-        while i < len(text) and not self.scan.ahead.starved and self.go_back_to < 0:
-            if not self.in_document:
-                i = self._read_around(text, i)
-                continue
-            try:
-                i = read_document(self.scan, text, i)
-            except ParseError as error:
-                i = self._fail(error, error.pos - self.scan.base)
-                continue
-            if self.scan.state != st.NOTHING:
-                break
-            self._close_root(i)
-        return i
-
-    def _read_around(self, text: str, i: i64) -> i64:
-        if self._waits_for == _TRAILER:
-            return self._read_trailer(text, i)
-        if self._wreck is not None and not self._wreck.is_over:
-            return self._wreck.read(self.scan.ahead, text, i)
-        if self._at.in_reasoning:
-            return self._at.skip_reasoning(self.scan.ahead, text, i)
-        return self._read_outside(text, i)
-
-    def end(self, ending: Ending) -> None:
-        s = self.scan
-        if self.in_document:
-            try:
-                end_document(s, 0, ending)
-            except ParseError as error:
-                self._fail(error, 0)
-            else:
-                self._close_root(0)
-        leader = self.ranking.leader
-        was_about_to_start = self._at.fence == JSON_FENCE and self._at.is_first
-        if self._waits_for != _NOTHING:
-            self._finish()
-        elif was_about_to_start and (leader is None or leader.rank < SET_APART):
-            self._candidate = self.ranking.enter(SET_APART, s.base, False, False)
-            message = ending.explain("The input ends before the document starts")
-            self._fail(s.source.error(TruncatedError, message, s.base, (), None), 0)
-        self.ends_mid_thought = self._at.in_reasoning
-
-    # Outside any value.
-
-    def _read_outside(self, text: str, i: i64) -> i64:
-        at = self._at
-        c: i64 = ord(text[i])
-        is_waiting = self._waits_for == _END_OF_FENCE
-        if c == ch.NEWLINE:
-            at.end_line()
-            if is_waiting and self.ranking.takes_all and self._retreat is not None:
-                self._finish()
-        if ch.is_space(c):
-            return i + 1
-        a = self.scan.ahead
-        a.open(text, i)
-        if (c == ch.BACKTICK or (c == ch.TILDE and at.starts_line)) and upcoming.is_fence(a, i):
-            return self._read_fence(i)
-        if at.fence != NO_FENCE and not at.in_comment and (is_waiting or not at.is_mid_text()):
-            at.in_comment = c == ch.HASH or a.spells(i, "//")
-        if a.starved:
+        markup, phase = self._markup, self._phase
+        found = markup.look(text, i)
+        if self.scan.ahead.starved:
             return i
-        if at.in_code and at.fence == PLAIN_FENCE and c == ch.OPEN_BRACE and not at.in_comment:
+        if markup.is_structure() and not (phase == BROKEN and self._broken.in_string):
+            return self._read_markup(text, i, found)
+        c: i64 = ord(text[i])
+        if markup.region >= mu.REASONING or phase == CODE:
+            return markup.step(text, i)
+        if phase == AFTER:
+            return self._read_after(text, i, c)
+        if phase == ALONE:
+            return self._read_alone(text, i, c)
+        if phase == COMMENT:
+            return self._read_comment(text, i)
+        if phase == BROKEN:
+            return self._read_broken(text, i, c)
+        if ch.is_space(c):
+            return self._pass(text, i, c)
+        if found != mu.TEXT:
+            return self._pass_prose(text, i, c)
+        return self._read_prose(text, i, c)
+
+    def end(self, cause: str) -> None:
+        s, markup, leader = self.scan, self._markup, self.ranking.leader
+        phase = self._before_comment if self._phase == COMMENT else self._phase
+        if self._leftovers.has_lone_quote():
+            self._contradict(0)
+        if phase == AFTER or phase == ALONE:
+            self._finish(cd.ENDS_REPLY)
+        elif phase == BROKEN:
+            is_last = self._broken.depth > 0 or ch.is_closer(markup.last_mark)
+            self._finish(cd.ENDS_LAST_SENTENCE if is_last else cd.ENDS_LINE)
+        elif markup.fence == mu.JSON_FENCE and markup.is_first:
+            before = s.behind(0, _WORDS_BEFORE)
+            if leader is None or leader.rank < cd.SET_APART or wording.is_correction(before):
+                self._enter(0, cd.SET_APART, False, False)
+                error = s.source.error(TruncatedError, cause, s.base, (), None)
+                self.ranking.refuse(self._candidate, error)
+                self._finish(cd.ENDS_REPLY)
+
+    def is_mid_thought(self) -> bool:
+        return self._markup.region == mu.REASONING
+
+    def other_format(self) -> str:
+        return self._other_format
+
+    # Markup and comments.
+
+    def _read_markup(self, text: str, i: i64, found: i64) -> i64:
+        markup = self._markup
+        is_marker = found == mu.MARKER
+        phase = self._before_comment if self._phase == COMMENT else self._phase
+        if phase == ALONE:
+            ends = markup.marker.ends_text() if is_marker else markup.fence != mu.NO_FENCE
+            if not ends:
+                self._give_up(i)
+                return i
+        if phase == ALONE or phase == AFTER or phase == BROKEN:
+            self._finish(cd.ENDS_REPLY if is_marker else cd.ENDS_LINE)
+        if is_marker and markup.withdraws():
+            self.ranking.withdraw_all(self.scan.base + i)
+        if is_marker and markup.marker.body == mk.NOT_JSON:
+            self._other_format = f"a tool call in {markup.marker.family} format"
+        leader = self.ranking.leader
+        if leader is not None and (is_marker or leader.is_fenced):
+            leader.has_witnessed_end = True
+        self._phase = PROSE
+        self._next_rank = _NO_RANK
+        self._line = None
+        self._leftovers.count(ch.NEWLINE)
+        return markup.step(text, i)
+
+    def _opens_comment(self, i: i64) -> bool:
+        a = self.scan.ahead
+        if not is_comment(a, i):
+            return False
+        self._comment_end = "*/" if a.spells(i, "/*") else "\n"
+        self._before_comment = self._phase
+        self._phase = COMMENT
+        return True
+
+    def _read_comment(self, text: str, i: i64) -> i64:
+        end = self._comment_end
+        if self.scan.ahead.spells(i, end):
+            self._phase = self._before_comment
+            return i if end == "\n" else i + len(end)
+        if self.scan.ahead.starved:
+            return i
+        self._markup.pass_comment(text, i)
+        return i + 1
+
+    # Prose.
+
+    def _read_prose(self, text: str, i: i64, c: i64) -> i64:
+        markup, a = self._markup, self.scan.ahead
+        is_placed = self._is_placed()
+        if is_placed and markup.fence != mu.NO_FENCE and (self._opens_comment(i) or a.starved):
+            return i
+        if self._phase == PREAMBLE and c == ch.OPEN_BRACE:
             self._offer_last_object(i)
-        if at.in_comment or at.in_code:
-            return at.skip_text(text, i)
-        if is_waiting:
-            return i + 1 if c == ch.SEMICOLON and at.fence != NO_FENCE else self._give_up(i)
-        if ch.is_opener(c):
+            return i
+        if self._phase != PREAMBLE and ch.is_opener(c):
             return self._read_bracket(text, i, c)
-        if c == ch.LESS and at.fence != CODE_FENCE:
-            return self._read_tag(text, i)
-        if (c == ch.COMMA or c == ch.SEMICOLON) and at.run_rank != NO_RUN:
-            return i + 1
-        return self._read_word(text, i) if at.is_first or at.starts_line else at.skip_text(text, i)
+        return self._read_word(text, i, c) if is_placed else self._pass_prose(text, i, c)
+
+    def _is_placed(self) -> bool:
+        return self._markup.is_first or self._markup.starts_line or self._next_rank != _NO_RANK
 
     def _offer_last_object(self, i: i64) -> None:
         """After other text, an unlabelled fence may still end in an object, as `Input: {...}`."""
-        at = self._at
-        before = self._behind(i).rstrip()
-        if (at.starts_line or before.endswith(":")) and not before.endswith(('":', "':")):
-            at.in_code = False
-            at.starts_line = True
-        at.fence = CODE_FENCE  # only the first object has this chance
+        before = self.scan.behind(i, _TAIL).rstrip()
+        is_offered = self._markup.starts_line or before.endswith(":")
+        self._phase = PROSE if is_offered and not before.endswith(('":', "':")) else CODE
+        self._next_rank = cd.IN_CODE
 
-    def _read_fence(self, i: i64) -> i64:
-        at = self._at
-        end = at.read_fence(self.scan.ahead, i)
-        if end > i and self._waits_for == _END_OF_FENCE:
-            if not self.scan.fenced:
-                at.fence = NO_FENCE
-                return self._give_up(i)
-            self._finish()
-            at.run_rank = NO_RUN
+    def _pass_prose(self, text: str, i: i64, c: i64) -> i64:
+        """Text that is no value. It makes code of a fence that it opens, but for a JSON fence."""
+        markup = self._markup
+        is_code = self._rank() == cd.IN_CODE
+        is_preamble = markup.is_first and markup.fence == mu.PLAIN_FENCE
+        end = self._pass(text, i, c)
+        if end > i:
+            self._next_rank = _NO_RANK
+            if is_code or is_preamble:
+                self._phase = CODE if is_code else PREAMBLE
         return end
 
-    def _read_tag(self, text: str, i: i64) -> i64:
-        a = self.scan.ahead
-        tag = markup.reasoning_tag(a, i)
-        is_text = not tag or markup.is_tag_mentioned(a, i + len(tag), self._behind(i))
-        if a.starved:
-            return i
-        if is_text:
-            return self._at.skip_text(text, i)
-        if tag.startswith("</"):
-            self.ranking.withdraw_all(self.scan.base + i)
-        self._at.pass_tag(tag)
-        return i + len(tag)
+    def _pass(self, text: str, i: i64, c: i64) -> i64:
+        self._check_leftover(i, c)
+        return i if self.scan.ahead.starved else self._markup.step(text, i)
 
-    def _behind(self, i: i64) -> str:
-        return self.scan.behind(i, _LOOK_BEHIND)
+    def _check_leftover(self, i: i64, c: i64) -> None:
+        a = self.scan.ahead
+        is_left_over = self._is_watched() and self._leftovers.is_left_over(a, i, c)
+        if not a.starved:
+            self._leftovers.count(c)
+            if is_left_over:
+                self._contradict(i)
+
+    def _is_watched(self) -> bool:
+        """Whether the text here may be the rest of the best document so far."""
+        leader = self.ranking.leader
+        if leader is None or leader.has_witnessed_end:
+            return False
+        return leader.is_fenced or self._markup.fence == mu.NO_FENCE
+
+    def _contradict(self, i: i64) -> None:
+        if self._is_watched():
+            self._refuse_leader(AmbiguousError, _TOO_EARLY, i)
+
+    def _refuse_leader(self, kind: type[ParseError], message: str, i: i64) -> None:
+        s, leader = self.scan, self.ranking.leader
+        if leader is not None and leader.error is None:
+            partial = leader.builder.plain()
+            self.ranking.refuse(leader, s.source.error(kind, message, s.base + i, (), partial))
 
     # Into a value.
 
-    def _read_word(self, text: str, i: i64) -> i64:
-        """The first text of a line or a fence, if it is no bracket."""
-        s, at, a = self.scan, self._at, self.scan.ahead
-        follows_document = self.ranking.takes_all and at.run_rank != NO_RUN
-        may_be_whole = (at.is_first or follows_document) and s.base + i >= self._read_twice_until
-        is_scalar = may_be_whole and gates.starts_scalar(a, i)
-        key_end = upcoming.after_quoted_key(a, i)
-        is_member = at.fence != CODE_FENCE and upcoming.is_clear_value(a, key_end)
+    def _read_word(self, text: str, i: i64, c: i64) -> i64:
+        """The first text of a line or a fence, or after a value, if it is no bracket."""
+        s, a, markup = self.scan, self.scan.ahead, self._markup
+        takes_all = self.ranking.takes_all
+        is_next = markup.is_first or (takes_all and self._next_rank != _NO_RANK)
+        may_be_whole = is_next and s.base + i >= self._read_twice_until
+        may_be_json = self._phase == PROSE and markup.fence != mu.CODE_FENCE
+        is_member = may_be_json and lines.starts_member(a, i)
+        is_scalar = may_be_whole and lines.starts_scalar(a, i)
         # Where every document counts, a line may not be passed over as prose so easily.
-        if self.ranking.takes_all and may_be_whole and not is_scalar and at.fence <= JSON_FENCE:
-            is_member = is_member or gates.is_broken_record(a, i)
-        value = markup.after_assignment(a, i) if at.is_first and at.fence >= PLAIN_FENCE else i
-        is_assigned = value > i and ch.is_opener(a.at(value))
+        is_record = takes_all and may_be_whole and not is_scalar and markup.fence <= mu.JSON_FENCE
+        is_piece = is_member or (is_record and lines.is_broken_record(a, i))
+        may_be_code = markup.is_first and markup.fence >= mu.PLAIN_FENCE
+        value = lines.after_assignment(a, i) if may_be_code else NOT_FOUND
+        line = lines.keyed_line(a, i, s.base) if markup.starts_line else None
         if a.starved:
             return i
-        if is_member:
-            quotes_answer = (
-                not (at.is_first or follows_document) and self.ranking.leader is not None
-            )
-            if quotes_answer:
-                self._wreck = Wreck(0, False)
-                at.pass_text()
-                return i
-            self._begin(i, at.rank() if at.is_first else IN_SENTENCE, True, False)
-            return self._fail(
-                s.error(ParseError, "This line is a piece of a value that never opened", i), i
-            )
+        if is_piece and not is_next and self.ranking.leader is not None:
+            return self._pass_prose(text, i, c)
+        if is_piece:
+            self._read_piece(i, is_member and markup.is_first)
+            return i
         if is_scalar:
             self._retreat = s.source.pin(s.base + i)
-            rank = IN_CODE if at.fence == PLAIN_FENCE else at.rank()
-            self._begin(i, rank, True, ord(text[i]) == ch.QUOTE)
+            rank = cd.IN_CODE if markup.fence == mu.PLAIN_FENCE else self._rank()
+            self._enter(i, rank, True, c == ch.QUOTE)
+            self._begin()
             return i
-        if is_assigned:
-            at.fence = CODE_FENCE
+        if value != NOT_FOUND:
+            markup.pass_value(ch.EQUALS)
+            self._next_rank = cd.IN_CODE
             return value
-        return at.skip_text(text, i)
+        starts_line = markup.starts_line
+        end = self._pass_prose(text, i, c)
+        if end > i and starts_line:
+            self._start_line(line, i)
+        return end
+
+    def _read_piece(self, i: i64, is_first_member: bool) -> None:
+        """A reply that starts with a member is the rest of an object whose `{` was prefilled."""
+        s = self.scan
+        is_mended = is_first_member and s.repair
+        self._enter(i, self._rank() if self._markup.is_first else cd.IN_SENTENCE, True, is_mended)
+        self._begin()
+        if is_mended:
+            s.mend("missing_bracket", i)
+            s.bracket_guess = "missing_bracket"
+            s.open_container(ch.CLOSE_BRACE, i)
+        else:
+            self.fail(s.error(ParseError, _NEVER_OPENED, i), i)
+
+    def _start_line(self, line: KeyedLine | None, i: i64) -> None:
+        previous, leader = self._line, self.ranking.leader
+        self._line = line
+        if line is not None and previous is not None:
+            line.follow(previous)
+            self._other_format = line.format
+            if leader is not None and leader.pos == previous.value_pos:
+                self._refuse_leader(ParseError, _part_of(line.format), i)
 
     def _read_bracket(self, text: str, i: i64, c: i64) -> i64:
-        s, at = self.scan, self._at
-        is_brace = c == ch.OPEN_BRACE
-        # After an object, `[2]` is a footnote; after an array, it is another.
-        follows_its_like = at.run_rank != NO_RUN and (is_brace or not s.builder.holds_object())
-        placed = at.is_first or at.starts_line or follows_its_like
-        before = "" if placed else self._behind(i)
-        # The first `{` is shown before the text that confirms it has come.
-        is_first_brace = is_brace and self.ranking.leader is None
-        if is_first_brace and not self._previewing and (placed or before.rstrip().endswith(":")):
-            self._candidate = self.ranking.enter(at.rank(), s.base + i, False, True)
+        s = self.scan
+        before = s.behind(i, _WORDS_BEFORE) if s.base + i > 0 else ""
+        position = self._position(c)
+        is_due = position != bracket.IN_SENTENCE or before.rstrip().endswith(":")
+        if c == ch.OPEN_BRACE and is_due and self._phase == PROSE and self.ranking.leader is None:
+            self._enter(i, self._rank(), False, True)
             self._candidate.builder.open(ch.CLOSE_BRACE)
-            self._previewing = True
-        if at.is_first and at.fence == JSON_FENCE:
-            starts = True
-        elif gates.is_mentioned(s.ahead, i, before) or self._is_footnote(i):
-            starts = False
-        elif is_brace:
-            starts = gates.starts_object(s.ahead, i, placed, before)
-        else:
-            starts = gates.starts_array(s.ahead, i, placed, before)
+            self._phase = OPENING
+        is_value = starts_value(Bracket(s.ahead, i, position, before, self._kind_of_leader()))
         if s.ahead.starved:
             return i
-        previewed = self._previewing
-        self._previewing = False
-        if not starts:
-            if previewed:
+        is_open = self._phase == OPENING
+        if self._markup.starts_line:
+            self._line = None
+        if not is_value:
+            if is_open:
                 self.ranking.drop(self._candidate)
-            return at.skip_text(text, i)
-        self._before_root = before
-        if previewed:
-            self._enter_document()
+                self._phase = PROSE
+            return self._pass_prose(text, i, c)
+        if not is_open:
+            rank = self._rank()
+            self._enter(i, rank, rank == cd.IN_CODE, True)
+        self._candidate.before = before
+        self._begin()
+        line = self._line
+        if line is not None and line.format and line.value_pos == s.base + i:
+            error = s.source.error(ParseError, _part_of(line.format), s.base + i, (), None)
+            self.fail(error, i)
+            return i + 1 if is_open else i
+        if is_open:
             s.state = st.FIRST_KEY
-        else:
-            self._begin(i, at.rank(), at.fence == CODE_FENCE, True)
         end = self._shortcut.read(s, text, i)
         if end > i:
-            self._close_root(end)
+            self.close_root(end)
             return end
-        return i + 1 if previewed else i
+        return i + 1 if is_open else i
 
-    def _is_footnote(self, i: i64) -> bool:
-        """After an object, `[1]` is one even on a line of its own."""
-        a, leader = self.scan.ahead, self.ranking.leader
-        if leader is None or self._at.fence != NO_FENCE or self.ranking.takes_all:
-            return False
-        end = a.skip_any(i + 1, "0123456789")
-        return end > i + 1 and a.at(end) == ch.CLOSE_BRACKET and leader.builder.holds_object()
+    def _position(self, c: i64) -> i64:
+        markup = self._markup
+        if markup.is_first and markup.fence == mu.JSON_FENCE:
+            return bracket.OPENS_JSON_FENCE
+        # After an object, `[2]` is a footnote; after an array, it is another.
+        follows_object = self._next_rank > cd.IN_CODE and self._candidate.builder.holds_object()
+        is_remark = c == ch.OPEN_BRACKET and follows_object and not markup.starts_line
+        return bracket.STARTS_LINE if self._is_placed() and not is_remark else bracket.IN_SENTENCE
 
-    def _begin(self, i: i64, rank: i64, doubtful: bool, visible: bool) -> None:
-        self._candidate = self.ranking.enter(rank, self.scan.base + i, doubtful, visible)
-        self._enter_document()
+    def _kind_of_leader(self) -> i64:
+        leader = self.ranking.leader
+        if leader is None or self.ranking.takes_all or self._markup.fence != mu.NO_FENCE:
+            return bracket.NO_LEADER
+        return bracket.OBJECT_LEADS if leader.holds_objects() else bracket.ARRAY_LEADS
 
-    def _enter_document(self) -> None:
-        at = self._at
-        self.scan.begin(self._candidate.builder, self._candidate.repairs, at.fence != NO_FENCE)
+    def _rank(self) -> i64:
+        """The rank of a value that starts here."""
+        markup = self._markup
+        if self._next_rank != _NO_RANK:
+            return self._next_rank
+        if markup.fence == mu.CODE_FENCE:
+            return cd.IN_CODE
+        if markup.is_first or markup.fence != mu.NO_FENCE:
+            return cd.SET_APART
+        return cd.STARTS_LINE if markup.starts_line else cd.IN_SENTENCE
+
+    def _enter(self, i: i64, rank: i64, is_doubtful: bool, is_visible: bool) -> None:
+        self._candidate = it = self.ranking.enter(rank, self.scan.base + i, is_doubtful, is_visible)
+        it.starts_line = self._markup.starts_line or self._markup.is_first
+        it.is_fenced = self._markup.fence != mu.NO_FENCE
+
+    def _begin(self) -> None:
+        it = self._candidate
+        self.scan.begin(it.builder, it.repairs, it.is_fenced)
+        self._leftovers.start_root(it.starts_line)
+        self._phase = DOCUMENT
         self.in_document = True
-        at.is_first = at.starts_line = False
 
     # Out of a value.
 
-    def _close_root(self, i: i64) -> None:
-        self.in_document = False
-        if self._retreat is None and self._at.fence != CODE_FENCE:
-            self._waits_for = _TRAILER
+    def close_root(self, i: i64) -> None:
+        tail = self._leave_document(i)
+        self._leftovers.end_root(tail)
+        self._commas = self._line_ends = 0
+        if self._retreat is None and self._candidate.rank != cd.IN_CODE:
+            self._phase = AFTER
             self.ranking.confirm(self._candidate)
         elif self.scan.bare_values:  # they are variables, or words in parentheses
             self._give_up(i)
         else:
-            self._waits_for = _END_OF_FENCE
+            self._phase = ALONE
 
-    def _read_trailer(self, text: str, i: i64) -> i64:
-        s, a = self.scan, self.scan.ahead
-        a.open(text, i)
-        j = a.skip_space(i)
-        extra_closer = ch.is_closer(a.at(j))
-        too_early = not extra_closer and trailer.closed_too_early(s, i, self._before_root)
-        is_link = trailer.is_link_text(s, i)
-        in_sentence = not s.fenced and trailer.is_part_of_sentence(s, i, self._candidate.pos)
-        is_fragment = trailer.is_fragment(s, i, self._before_root)
+    def fail(self, error: ParseError, i: i64) -> None:
+        s, it = self.scan, self._candidate
+        if isinstance(error, LimitError):
+            raise error
+        self._leave_document(i)
+        is_cut = isinstance(error, TruncatedError) and s.ahead.final
+        if self._retreat is not None and not is_cut:
+            self._give_up(i)
+            return
+        self.ranking.refuse(it, error)
+        self._phase = BROKEN
+        self._broken = BrokenDocument(it.builder.depth, s.state == st.STRING_TEXT)
+        if it.rank == cd.IN_CODE or self._retreat is not None:
+            self._finish(cd.ENDS_LINE)
+            self._phase = CODE
+
+    def _leave_document(self, i: i64) -> str:
+        tail = self.scan.behind(i, _TAIL)
+        self._markup.pass_value(ord(tail[-1]) if tail else ch.END)
+        self.in_document = False
+        return tail
+
+    def _read_after(self, text: str, i: i64, c: i64) -> i64:
+        s, a, markup, it = self.scan, self.scan.ahead, self._markup, self._candidate
+        if ch.is_space(c):
+            self._line_ends += 1 if c == ch.NEWLINE else 0
+            return self._pass(text, i, c)
+        if self._commas == 0 and is_fragment(it, c, self._leftovers.depth > 0):
+            return self._refuse(ParseError, "This value is only a part of another", i)
+        if ch.is_comma(c) or c == ch.SEMICOLON:
+            self._commas += 1
+            markup.pass_value(c)
+            return i + 1
+        if ch.is_closer(c) and self._leftovers.depth == 0:
+            return self._read_extra_closer(i, c)
+        if self._commas < 2 and self.joins(it, c):
+            self._phase = DOCUMENT
+            return i
+        is_heading = c == ch.HASH and markup.starts_line and self._commas == 0 and not it.is_fenced
+        if (not is_heading and self._opens_comment(i)) or a.starved:
+            return i
+        if self._commas > 0:
+            goes_on = goes_on_after_comma(a, i, it, s.bare_keys)
+        else:
+            goes_on = self._line_ends < 2 and lines.starts_member(a, i)
+        ends = rivals.what_it_ends(a, i, self._line_ends > 0)
         if a.starved:
             return i
-        if is_fragment:
-            return self._fail(s.error(ParseError, "This value is only a part of another", i), i)
-        if too_early:
-            message = "The document closed too early: more of it follows"
-            return self._fail(s.error(AmbiguousError, message, i), i)
-        if extra_closer:
-            try:
-                s.drop_extra_closer(j)
-            except ParseError as error:
-                return self._fail(error, j)
-            return j + 1
-        if is_link and not s.fenced:
-            return self._give_up(i)
-        if in_sentence and not self._before_root:
-            leader = self.ranking.leader
-            is_remark = leader is not None and leader.builder.holds_object()
-            self._candidate.rank = IN_CODE if is_remark else IN_SENTENCE
-        self._finish()
+        if goes_on:
+            return self._refuse(AmbiguousError, _TOO_EARLY, i)
+        if not (it.is_fenced or self._line_ends > 0 or it.holds_objects()):
+            if c == ch.OPEN_PAREN and markup.last == ch.CLOSE_BRACKET:  # the text of a link
+                self._give_up(i)
+                return i
+            if ch.is_alnum(c) and it.starts_line:  # `["a", "b"] are the options`
+                is_remark = self._kind_of_leader() == bracket.OBJECT_LEADS
+                it.rank = cd.IN_CODE if is_remark else cd.IN_SENTENCE
+        self._finish(ends)
         return i
 
-    def _finish(self) -> None:
-        if self._waits_for == _END_OF_FENCE:
-            self.ranking.confirm(self._candidate)
+    def _read_extra_closer(self, i: i64, c: i64) -> i64:
+        if self._commas > 0:
+            return self._refuse(AmbiguousError, _TOO_EARLY, i)
+        try:
+            self.scan.drop_extra_closer(i)
+        except ParseError as error:
+            self.fail(error, i)
+            return i
+        self._markup.pass_value(c)
+        return i + 1
+
+    def _refuse(self, kind: type[ParseError], message: str, i: i64) -> i64:
+        self.fail(self.scan.error(kind, message, i), i)
+        return i
+
+    def _read_alone(self, text: str, i: i64, c: i64) -> i64:
+        if c == ch.NEWLINE and self.ranking.takes_all and self._retreat is not None:
+            self._finish(cd.ENDS_LINE)
+            return i
+        is_fenced = self._candidate.is_fenced
+        if ch.is_space(c) or (c == ch.SEMICOLON and is_fenced):
+            self._markup.pass_comment(text, i)
+            return i + 1
+        if not ((is_fenced and self._opens_comment(i)) or self.scan.ahead.starved):
+            self._give_up(i)
+        return i
+
+    def _read_broken(self, text: str, i: i64, c: i64) -> i64:
+        if self._broken.is_over and not ch.is_space(c):
+            self._finish(cd.ENDS_LINE)
+            return i
+        if c == ch.QUOTE or c == ch.NEWLINE:
+            self._check_leftover(i, c)
+            if self.scan.ahead.starved:
+                return i
+        self._broken.count(c, self._markup.is_escaped())
+        return self._markup.skip(text, i)
+
+    def _finish(self, ends: i64) -> None:
+        it = self._candidate
+        if self._phase == ALONE and it.error is None:
+            self.ranking.confirm(it)
         self._forget_retreat()
-        self._waits_for = _NOTHING
-        self._at.run_rank = self._candidate.rank
-        self.ranking.finish(self._candidate)
+        self._phase = PROSE
+        self._next_rank = max(it.rank, cd.IN_SENTENCE) if it.error is None else _NO_RANK
+        it.ends = ends
+        self.ranking.finish(it)
+
+    def _give_up(self, i: i64) -> None:
+        """The value was only the start of some prose or code."""
+        self.ranking.drop(self._candidate)
+        self._phase = CODE if self._markup.fence >= mu.PLAIN_FENCE else PROSE
+        self._next_rank = _NO_RANK
+        if self._retreat is not None:
+            self._forget_retreat()
+            self._read_twice_until = self.scan.base + i
+            self._markup.pass_value(ch.SPACE)
+            self.go_back_to = self._candidate.pos
 
     def _forget_retreat(self) -> None:
         if self._retreat is not None:
             self.scan.source.unpin(self._retreat)
             self._retreat = None
 
-    def _give_up(self, i: i64) -> i64:
-        """The value was only the start of some prose or code."""
-        at = self._at
-        self.ranking.drop(self._candidate)
-        self._waits_for = _NOTHING
-        at.in_code = at.fence >= PLAIN_FENCE
-        at.run_rank = NO_RUN
-        if self._retreat is not None:
-            self._forget_retreat()
-            self._read_twice_until = self.scan.base + i
-            at.is_first = at.starts_line = at.in_comment = False
-            self.go_back_to = self._candidate.pos
-        return i
 
-    def _fail(self, error: ParseError, i: i64) -> i64:
-        s, at = self.scan, self._at
-        if isinstance(error, LimitError):
-            raise error
-        self.in_document = False
-        if self._retreat is not None and not (isinstance(error, TruncatedError) and s.ahead.final):
-            return self._give_up(i)
-        self._candidate.error = error
-        self._finish()
-        at.run_rank = NO_RUN
-        if at.fence == CODE_FENCE:
-            at.in_code = True
-        else:
-            self._wreck = Wreck(self._candidate.builder.depth, s.state == st.STRING_TEXT)
-        return i
+def _part_of(format: str) -> str:
+    return f"The reply is {format}, not JSON: this value is only a part of it"

@@ -22,7 +22,7 @@ class Shortcut:
     def read(self, s: Scan, text: str, i: i64) -> i64:
         """The index after the container at `i`, now in the builder; or `i`, to read it as usual."""
         read_valid = s.settings.read_valid
-        if read_valid is None or self._tries_left == 0:
+        if read_valid is None or self._tries_left == 0 or s.settings.keeps_spelling:
             return i
         self._tries_left -= 1
         stop: i64 = text.find("`", i) if s.fenced else -1  # one character is found far faster

@@ -104,6 +104,10 @@ class Marker:
         self.family = ""
         self.body = ""
 
+    def ends_text(self) -> bool:
+        """Whether it is a special token that may follow a whole reply or call."""
+        return self.role == MEANS_NOTHING or self.role == CLOSES_CALL
+
     def match(self, a: Lookahead, i: i64, fields: dict[str, str] | None = None) -> i64:
         """The index after the marker at `i`, or `NO_MATCH`. Its name and id go in `fields`."""
         first = i

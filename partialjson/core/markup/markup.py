@@ -64,7 +64,7 @@ class Markup:
         self.is_first = True  # in the reply, the fence or the call
         self.starts_line = True
         self._open_backticks: i64 = 0
-        self._last: i64 = ch.NEWLINE
+        self.last: i64 = ch.NEWLINE
         self._before_last: i64 = ch.NEWLINE
         self.last_mark: i64 = ch.END  # the last character that is not white space
         self._opener_was_mentioned = False  # on this line, or in this fence
@@ -92,6 +92,16 @@ class Markup:
         self._found = found
         return found
 
+    def is_structure(self) -> bool:
+        """Whether what was found is a fence or a marker."""
+        return self._found == FENCE or self._found == MARKER
+
+    def is_escaped(self) -> bool:
+        return self.last == ch.BACKSLASH and self._before_last != ch.BACKSLASH
+
+    def is_in_backticks(self) -> bool:
+        return self._open_backticks > 0
+
     def withdraws(self) -> bool:
         """Whether the marker that was found shows that all before it was reasoning."""
         is_closer = self.marker.role == mk.CLOSES_REASONING
@@ -103,6 +113,10 @@ class Markup:
         self._ahead.open(text, i + REACH)
         self.marker.match(self._ahead, i, fields)
         return fields.get("{name}", ""), fields.get("{id}", "")
+
+    def step(self, text: str, i: i64) -> i64:
+        """Step over whatever `look` found at `i`."""
+        return self.skip(text, i) if self._found == TEXT else self.take(text, i)
 
     def take(self, text: str, i: i64) -> i64:
         """Step over the markup that `look` found at `i`."""
@@ -134,8 +148,8 @@ class Markup:
 
     def pass_text(self, text: str, start: i64, stop: i64) -> None:
         """Step over text that holds no markup, and no line's end unless that is all of it."""
-        self._before_last = ord(text[stop - 2]) if stop - start > 1 else self._last
-        self._last = ord(text[stop - 1])
+        self._before_last = ord(text[stop - 2]) if stop - start > 1 else self.last
+        self.last = ord(text[stop - 1])
         while stop > start and ch.is_space(ord(text[stop - 1])):
             stop -= 1
         if stop > start:
@@ -144,7 +158,7 @@ class Markup:
             return
         if stop > start:
             self.is_first = self.starts_line = False
-        elif self._last == ch.NEWLINE:
+        elif self.last == ch.NEWLINE:
             self.starts_line = True
             self._fence_is_inline = False
             self._open_backticks = 0
@@ -157,7 +171,7 @@ class Markup:
         self.is_first = is_first
 
     def pass_value(self, last: i64) -> None:
-        self._before_last = self._last = self.last_mark = last
+        self._before_last = self.last = self.last_mark = last
         self.is_first = self.starts_line = False
 
     def _next_stop(self, text: str, i: i64) -> i64:
@@ -199,12 +213,12 @@ class Markup:
             return self.last_mark == ch.END
         if marker.role == mk.CLOSES_CALL:
             return self._has_called
-        return not marker.is_glued or _takes_glue(self._last)
+        return not marker.is_glued or _takes_glue(self.last)
 
     def _is_mention(self, marker: Marker, end: i64) -> bool:
         a = self._ahead
-        is_quoted = ch.is_one_of(self._last, "`\"'") and ch.is_one_of(self._before_last, " \n(")
-        if is_quoted and a.at(end) == self._last:
+        is_quoted = ch.is_one_of(self.last, "`\"'") and ch.is_one_of(self._before_last, " \n(")
+        if is_quoted and a.at(end) == self.last:
             return True
         if self.region != CONTENT:
             return False
@@ -215,7 +229,7 @@ class Markup:
             return marker.role == mk.OPENS_CALL
         if self.fence != NO_FENCE:  # reasoning may have left it open
             return not (is_closer and (self.starts_line or self.is_first))
-        if self._last != ch.SPACE or not ch.is_alnum(self._before_last):
+        if self.last != ch.SPACE or not ch.is_alnum(self._before_last):
             return False
         c = a.at(end)
         return ch.is_one_of(c, ".,;:)/") or (c == ch.SPACE and ch.is_lower(a.at(end + 1)))
@@ -231,7 +245,7 @@ class Markup:
         self._open_backticks = 0
         self._has_called |= role == mk.OPENS_CALL
         self._content_was_declared |= role == mk.OPENS_CONTENT
-        self._before_last = self._last = self.last_mark = ch.GREATER
+        self._before_last = self.last = self.last_mark = ch.GREATER
         if role == mk.OPENS_CALL:
             self.region = OTHER_CALL if marker.body == mk.NOT_JSON else JSON_CALL
         else:
@@ -258,7 +272,7 @@ class Markup:
         else:
             opens = has_label and ends_line and self.fence != CODE_FENCE
             is_in_code = self.fence != JSON_FENCE and not self._fence_is_inline
-            is_at_edge = ends_line or self.starts_line or ch.is_closer(self._last)
+            is_at_edge = ends_line or self.starts_line or ch.is_closer(self.last)
             closes = self._marks.startswith(self._fence_marks) and (
                 not is_in_code or (is_at_edge and not (has_label and label_start == marks_end))
             )

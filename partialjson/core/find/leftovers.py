@@ -1,0 +1,116 @@
+"""What is left after a root, and shows that it closed too early or was a part of something else."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final, final
+
+from partialjson.core import chars as ch
+from partialjson.core.find.candidate import Candidate
+from partialjson.core.lookahead import Lookahead
+from partialjson.core.markup.markup import Markup
+from partialjson.core.repair import upcoming
+from partialjson.core.repair.upcoming import NOT_FOUND
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_AFTER_A_MEMBER: Final = re.compile(r"""(?:["'\d\]}]|true|false|null),\s*"[^"\n]*"\s*:\s*\Z""")
+
+
+def goes_on_after_comma(a: Lookahead, i: i64, root: Candidate, has_bare_keys: bool) -> bool:
+    """Whether a member or an item is at `i`, where a sentence might have gone on."""
+    if upcoming.may_be_quoted_key(a, i):
+        return True
+    value = upcoming.after_bare_key(a, i)
+    if value != NOT_FOUND:
+        return has_bare_keys or (" " not in a.text[i:value] and upcoming.is_clear_value(a, value))
+    if root.builder.holds_object():
+        return False
+    end = upcoming.after_quoted(a, i)
+    end = upcoming.after_scalar(a, i) if end == NOT_FOUND else end
+    return end != NOT_FOUND and a.at(a.skip_space(end)) == ch.COMMA
+
+
+def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
+    """Whether a root that `c` follows is a member, an item or the argument of a call."""
+    before = root.before.rstrip()
+    if before.endswith("="):
+        return c == ch.CLOSE_PAREN or c == ch.COMMA or (c == ch.CLOSE_BRACE and is_in_brackets)
+    if not (ch.is_closer(c) or c == ord("｝")):
+        return before.endswith(":") and _AFTER_A_MEMBER.search(before) is not None
+    if before.endswith((",", '":', '"：')):
+        return True
+    may_be_member = is_in_brackets or not root.builder.holds_object()
+    return before.endswith(":") and may_be_member and c != ch.CLOSE_BRACKET
+
+
+@final
+class Leftovers:
+    """Follows the quotes and brackets of prose, to notice one that belongs to nothing in it."""
+
+    def __init__(self, markup: Markup) -> None:
+        self._markup: Final = markup
+        self.depth: i64 = 0
+        self._in_parentheses = False
+        self._in_quotes = False
+        self._string_may_go_on = False  # a root has ended in a string on this line
+        self._has_quote_since = False
+
+    def start_root(self, starts_line: bool) -> None:
+        if starts_line:
+            self.depth = 0
+
+    def end_root(self, tail: str) -> None:
+        if not self._string_may_go_on:
+            self._string_may_go_on = tail.rstrip("]} ").endswith('"')
+            self._has_quote_since = False
+
+    def is_left_over(self, a: Lookahead, i: i64, c: i64) -> bool:
+        """It changes nothing, so that it can wait for more text. `count` comes after it."""
+        if c == ch.NEWLINE:
+            return self.has_lone_quote()
+        if c == ch.QUOTE:
+            return self._ends_a_string(a, i)
+        return ch.is_closer(c) and self.depth == 0 and not self._is_prose(a, i, c)
+
+    def has_lone_quote(self) -> bool:
+        """In `["row[\\"id"] + 1", "b"`, the quote and bracket that seemed to end it were text."""
+        return self._string_may_go_on and self._has_quote_since and self._in_quotes
+
+    def count(self, c: i64) -> None:
+        if c == ch.NEWLINE:
+            self._in_parentheses = self._in_quotes = self._string_may_go_on = False
+        elif c == ch.QUOTE:
+            self._in_quotes = not self._in_quotes
+            self._has_quote_since = True
+        elif ch.is_opener(c):
+            self.depth += 1
+        elif ch.is_closer(c):
+            self.depth = max(self.depth - 1, 0)
+        elif c == ch.OPEN_PAREN or c == ch.CLOSE_PAREN:
+            self._in_parentheses = c == ch.OPEN_PAREN
+
+    def _ends_a_string(self, a: Lookahead, i: i64) -> bool:
+        if self._markup.is_escaped():
+            return self._string_may_go_on
+        if self._in_quotes or a.at(i + 1) != ch.COMMA:
+            return False
+        return upcoming.after_quoted_key(a, a.skip_space(i + 2)) != NOT_FOUND
+
+    def _is_prose(self, a: Lookahead, i: i64, c: i64) -> bool:
+        """`(0, 1]`, `:]`, `"}"` and `end it with } or` are no part of a document."""
+        markup = self._markup
+        last = markup.last
+        if markup.is_in_backticks() or ch.is_one_of(last, ":;"):
+            return True
+        if self._in_parentheses and ch.is_digit(last):
+            return True
+        if ch.is_quote(last):
+            return a.at(i + 1) == last
+        is_word = last == ch.SPACE and ch.is_alnum(markup.last_mark) and not markup.starts_line
+        return (
+            is_word
+            and not ch.is_one_of(a.at(a.skip_blanks(i + 1)), "\r\n]}")
+            and (a.at(a.skip_blanks(i + 1)) != ch.END)
+        )

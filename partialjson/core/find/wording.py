@@ -1,0 +1,90 @@
+"""What the words before a value say about it. They only ever settle what layout leaves open."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+# What introduces a bracket.
+NO_INTRODUCTION: Final = 1
+FULL_STOP: Final = 2
+VERB: Final = 4  # "it is", "I got"
+COLON: Final = 8  # or an arrow or an equals sign
+WRAPPER: Final = 16  # a tag, backtick or emphasis that opens right before it
+CITING: Final = 32  # "see", "Sources:"
+
+_VERBS: Final = frozenset(
+    "is are was were be get got gets gives give gave returns return returned yields equals "
+    "becomes produces".split()
+)
+_CITING: Final = frozenset("see cf source sources ref refs reference references citations".split())
+_WORD_SIZE: Final = 12
+
+_FENCE_OPENER: Final = re.compile(r"(?:```|~~~)[\w ]*\s*\Z")
+_VALUE_END: Final = re.compile(r"(?s).*(?:[]}]|```)")
+_SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。)(?=\s*\S)")
+_CORRECTION: Final = re.compile(
+    r"(?i)\b(?:wait|actually|sorry|oops|apolog\w+|wrong|mistake|correct(?:ed|ion)|revised"
+    r"|updated|fixed|rather|I meant?)\b|更正|修正|抱歉"
+)
+_ANSWER: Final = re.compile(
+    r"(?i)(?:\b(?:answer|result|output|response|final\s\w+)(?:\s(?:is|(?:would|should)\sbe))?"
+    r"|答案[是为]?|</\w+)\W*\Z"
+)
+_EXAMPLE: Final = re.compile(r"(?i)\b(?:example|e\.g|for instance|as in|such as|usage)\b|例如")
+_SUPPOSITION: Final = re.compile(r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|not)\b")
+
+
+def introduction(before: str) -> i64:
+    if before.endswith("<sup>"):
+        return CITING
+    unwrapped = before.rstrip("`*")
+    if before.endswith(">") or (unwrapped != before and unwrapped[-1:] in " \n"):
+        return WRAPPER
+    words = before.rstrip(" \t\r\n`*")
+    last_word = words[-_WORD_SIZE:].rstrip(":.*").lower().replace("*", " ").split()[-1:]
+    if last_word and last_word[0] in _CITING:
+        return CITING
+    if words.endswith((":", "：", "=", ">", "→")):
+        return COLON
+    if words.endswith("."):
+        return FULL_STOP
+    is_verb = bool(last_word) and last_word[0] in _VERBS
+    return VERB if is_verb or words.endswith(("!", "是", "为")) else NO_INTRODUCTION
+
+
+def is_correction(before: str) -> bool:
+    """`Wait, that is wrong. It should be`"""
+    return _CORRECTION.search(_prose(before)) is not None
+
+
+def is_announcement(before: str) -> bool:
+    """`The answer is`, or the closing tag of what may have been reasoning."""
+    return _ANSWER.search(_prose(before)) is not None
+
+
+def is_example(before: str) -> bool:
+    """`It may be null, as in`"""
+    return _EXAMPLE.search(_sentence(before)) is not None
+
+
+def is_aside(before: str) -> bool:
+    """An example, or `On failure you would get`."""
+    return is_example(before) or _SUPPOSITION.search(_sentence(before)) is not None
+
+
+def _prose(before: str) -> str:
+    """The text since the last value or fence, less the opening of the value's own fence."""
+    return _after(_VALUE_END, _FENCE_OPENER.sub("", before))
+
+
+def _sentence(before: str) -> str:
+    return _after(_SENTENCE_END, _prose(before))
+
+
+def _after(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.match(text)
+    return text if match is None else text[match.end() :]
