@@ -36,7 +36,7 @@ def loads(text: Any, *, schema: Any = None, **options: Any) -> Any:
     settings.list_repairs = False
     is_bare = False
     if settings.parse_float is None and settings.max_depth >= _JITER_DEPTH:
-        is_bare = _is_bare(text, settings.max_chars)
+        is_bare = not settings.reasoning and _is_bare(text, settings.max_chars)
         if not is_bare:
             settings.read_valid = _read_valid
     if schema is not None:
@@ -44,8 +44,9 @@ def loads(text: Any, *, schema: Any = None, **options: Any) -> Any:
     if is_bare:
         try:
             return _read_valid(text)
-        except ValueError:
-            pass
+        except ValueError as error:
+            if str(error).startswith("trailing characters"):  # prose after a valid document
+                settings.read_valid = _read_valid
     reader = Reader(Ranking(Scan(settings), None))
     reader.feed(text)
     reader.close(UNSTATED)

@@ -173,7 +173,7 @@ def _opening_of_object(a: Lookahead, i: i64) -> i64:
         end = upcoming.after_quoted(a, first)
         is_name = end != NOT_FOUND and ch.is_one_of(a.at(end), ",}")
         return BARE_KEY if is_name and a.at(a.find_any(end, ":{[}")) == ch.CLOSE_BRACE else KEY
-    if c < 0 or c == ch.BACKSLASH and ch.is_one_of(a.at(first + 1), '"n'):
+    if c < 0 or (c == ch.BACKSLASH and ch.is_one_of(a.at(first + 1), '"n')):
         return KEY
     if c == ch.CLOSE_BRACE:
         return EMPTY

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find import rivals, wording
-from partialjson.core.find.candidate import IN_CODE, IN_SENTENCE, Candidate
+from partialjson.core.find.candidate import IN_SENTENCE, Candidate
 from partialjson.core.listener import Listener
 from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.replay import replay

@@ -124,7 +124,7 @@ NO_FALLING_BACK = [
     '{"rows": [{"a": 1}, {"a": 2}, {"a"',
     'Here: {"a": [1 : 2,\n{"b": 1}\n]}',
     'Here: {"a": ?, "b": "}",\n"c":\n{"d": 1}}',
-    '"name": "x", "address": {"city": "y"}}',
+    '"name": "x", "address": {"city": "y"}',
     '{\\"a\\": [1, 2]}',
     'name: "x", tags: ["a"]}',
     'Here: {"a", "b": {"c": 1}}',
