@@ -13,7 +13,7 @@ def test_a_comment_in_a_fence_is_one_under_every_chunking():
 
 
 def test_dropping_items_does_not_change_which_document_wins():
-    assert list(pj.stream("[{]4{").items("[*]", drop=True)) == [{}]
+    assert list(pj.stream("[{}] or {} there").items("[*]", drop=True)) == [{}]
 
 
 @pytest.mark.parametrize("text", ['{"a": 1}{"', '{"a": 3t</think>{', '```\nx= {"a": 0})```\n{'])

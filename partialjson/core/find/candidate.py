@@ -32,6 +32,7 @@ class Candidate:
         self.before = ""  # the text in front of it
         self.starts_line = False
         self.is_fenced = False
+        self.holds_objects = True  # it is an object or a list of them, as far as is known
         self.ends: i64 = ENDS_NOTHING
         self.has_witnessed_end = False  # markup has closed it in, so no later text is a part of it
         self.builder = Builder()
@@ -48,9 +49,3 @@ class Candidate:
             return False
         value = self.builder.peek()
         return self.builder.is_whole() and (value == {} or value == [])
-
-    def holds_objects(self) -> bool:
-        """Whether it is an object, or an array that starts with one."""
-        value = self.builder.peek()
-        first = value[0] if isinstance(value, list) and len(value) > 0 else value
-        return isinstance(first, dict)

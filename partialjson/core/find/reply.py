@@ -61,7 +61,7 @@ CODE: Final = 8
 
 _NO_RANK: Final = -1
 _WORDS_BEFORE: Final = 96
-_TAIL: Final = 16
+_TAIL: Final = 32
 _NO_CANDIDATE: Final = Candidate(cd.IN_SENTENCE, 0)
 _NOT_BROKEN: Final = BrokenDocument(0, False)
 _TOO_EARLY: Final = "The document closed too early: more of it follows"
@@ -361,7 +361,7 @@ class ReplyLocator(Locator):
         leader = self.ranking.leader
         if leader is None or self.ranking.takes_all or self._markup.fence != mu.NO_FENCE:
             return bracket.NO_LEADER
-        return bracket.OBJECT_LEADS if leader.holds_objects() else bracket.ARRAY_LEADS
+        return bracket.OBJECT_LEADS if leader.holds_objects else bracket.ARRAY_LEADS
 
     def _rank(self) -> i64:
         """The rank of a value that starts here."""
@@ -390,6 +390,7 @@ class ReplyLocator(Locator):
 
     def close_root(self, i: i64) -> None:
         tail = self._leave_document(i)
+        self._candidate.holds_objects = tail.rstrip("] \t\r\n").endswith("}")
         self._leftovers.end_root(tail)
         self._commas = self._line_ends = 0
         if self._retreat is None and self._candidate.rank != cd.IN_CODE:
@@ -450,7 +451,7 @@ class ReplyLocator(Locator):
             return i
         if goes_on:
             return self._refuse(AmbiguousError, _TOO_EARLY, i)
-        if not (it.is_fenced or self._line_ends > 0 or it.holds_objects()):
+        if not (it.is_fenced or self._line_ends > 0 or it.holds_objects):
             if c == ch.OPEN_PAREN and markup.last == ch.CLOSE_BRACKET:  # the text of a link
                 self._give_up(i)
                 return i

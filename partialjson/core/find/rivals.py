@@ -31,7 +31,7 @@ def may_be_meant(later: Candidate, leader: Candidate) -> bool:
         return False
     if wording.is_announcement(later.before):
         return True
-    if leader.builder.holds_object() and not later.holds_objects():
+    if leader.builder.holds_object() and not later.holds_objects:
         return False
     if later.has_own_lines() or later.ends == cd.ENDS_REPLY:
         return True
