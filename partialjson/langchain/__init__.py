@@ -10,20 +10,26 @@ except ModuleNotFoundError as error:
         "partialjson.langchain needs langchain-core: pip install langchain-core", name=error.name
     ) from error
 
-from partialjson.langchain.json_parsers import JsonOutputParser, PydanticOutputParser
-from partialjson.langchain.mapping import map_step
-from partialjson.langchain.steps import extract_country_names, final_answer, select, select_text
-from partialjson.langchain.structured_output import structured
-from partialjson.langchain.tool_parsers import (
+from partialjson.langchain.parsers.json_parsers import JsonOutputParser, PydanticOutputParser
+from partialjson.langchain.parsers.structured import structured
+from partialjson.langchain.parsers.tool_parsers import (
     JsonOutputKeyToolsParser,
     JsonOutputToolsParser,
     PydanticToolsParser,
 )
+from partialjson.langchain.runtime.errors import parser_error
+from partialjson.langchain.steps.mapping import map_step
+from partialjson.langchain.steps.picking import (
+    extract_country_names,
+    final_answer,
+    select,
+    select_text,
+)
 
 if TYPE_CHECKING:
     from partialjson.langchain.agent import Agent, ChatResult, StreamResult
-    from partialjson.langchain.final_handler import FinalStreamingStdOutCallbackHandler
-    from partialjson.langchain.middleware import (
+    from partialjson.langchain.agent.final_handler import FinalStreamingStdOutCallbackHandler
+    from partialjson.langchain.agent.middleware import (
         WholeToolCallsMiddleware as WholeToolCallsMiddleware,
     )
 
@@ -41,6 +47,7 @@ __all__ = [
     "extract_country_names",
     "final_answer",
     "map_step",
+    "parser_error",
     "select",
     "select_text",
     "structured",
@@ -50,9 +57,12 @@ _LOADED_ON_USE = {
     "Agent": "agent",
     "ChatResult": "agent",
     "StreamResult": "agent",
-    "FinalStreamingStdOutCallbackHandler": "final_handler",
-    "WholeToolCallsMiddleware": "middleware",
+    "FinalStreamingStdOutCallbackHandler": "agent.final_handler",
+    "WholeToolCallsMiddleware": "agent.middleware",
 }
+
+for _name in set(__all__) - {*_LOADED_ON_USE, "extract_country_names"}:
+    globals()[_name].__module__ = __name__  # so that a pickle outlives a move
 
 if not TYPE_CHECKING:
 

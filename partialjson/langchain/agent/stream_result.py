@@ -38,7 +38,7 @@ class _Streaming:
     @property
     def tool_calls(self) -> list[ToolCall]:
         """The calls so far, each with its arguments so far."""
-        return list(self._turn.calls.so_far.values())
+        return self._turn.calls.so_far()
 
     def execute_tools(self) -> ToolResults:
         """See `ChatResult.execute_tools`. Refuses until the stream is exhausted."""

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.display import Display
-
-if TYPE_CHECKING:
-    from partialjson.langchain.agent.agent import Agent
-    from partialjson.langchain.agent.chat_result import ChatResult
+from partialjson.langchain.agent.stream_result import StreamResult
 
 _GOODBYES = ("exit", "quit")
 
 
+class _Agent(Protocol):
+    def chat(self, message: str | None) -> ChatResult: ...
+
+    def stream(self, message: str | None) -> StreamResult: ...
+
+
 class TerminalChat:
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: _Agent) -> None:
         self._agent = agent
 
     def start_interactive(self, stream: bool = True, *, max_steps: int = 25) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import Any
-from uuid import uuid4
 
 from langchain_core.messages import AIMessage, BaseMessage, message_chunk_to_message
 from langchain_core.runnables import RunnableConfig
@@ -12,7 +11,7 @@ from partialjson.core.tool_call import ToolCall
 from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.history import History, with_every_call_answered
 from partialjson.langchain.agent.toolset import Toolset
-from partialjson.langchain.agent.whole_calls import WholeCalls, with_calls
+from partialjson.langchain.runtime.reply_calls import ReplyCalls, with_calls
 
 
 class Turn:
@@ -24,7 +23,7 @@ class Turn:
         config: RunnableConfig | None,
     ) -> None:
         self.request = with_every_call_answered([*history, *prompt])
-        self.calls = WholeCalls()
+        self.calls = ReplyCalls()
         self._history = history
         self._prompt = prompt
         self._toolset = toolset
@@ -44,15 +43,13 @@ class Turn:
 
     def end(self) -> ChatResult:
         """Raises, and leaves the history alone, unless every call is whole."""
-        calls = self.calls.end()
-        _give_distinct_ids(calls)
-        self.calls.so_far = dict(enumerate(calls))
+        calls = self.calls.whole()
         reply = with_calls(self._whole_message(), calls)
         self._history.extend(self._prompt)
         if reply.content or calls:  # providers reject an empty message
             self._history.append(reply)
         return ChatResult(
-            reply, calls, self.calls.cut_off, self._toolset, self._history, self._config
+            reply, calls, self.calls.table.cut_off, self._toolset, self._history, self._config
         )
 
     def _whole_message(self) -> AIMessage:
@@ -61,12 +58,3 @@ class Turn:
         message = message_chunk_to_message(first + rest if rest else first)
         assert isinstance(message, AIMessage)
         return message
-
-
-def _give_distinct_ids(calls: list[ToolCall]) -> None:
-    """A result names its call by id, and some servers send none, or the same one each time."""
-    taken = set()
-    for call in calls:
-        if call.id is None or call.id in taken:
-            call.id = f"call_{uuid4().hex}"
-        taken.add(call.id)

@@ -17,7 +17,7 @@ from partialjson.core.errors import ParseError
 from partialjson.views.answer.final_answer import FinalAnswer
 
 
-class _Run:
+class _Answer:
     def __init__(self, view: FinalAnswer) -> None:
         self.out: list[str] = []
         self.streamed = False
@@ -57,13 +57,13 @@ class FinalStreamingStdOutCallbackHandler(StreamingStdOutCallbackHandler):
         self.output = output
         self._new_view()  # a bad prefix is refused here, since LangChain only logs later errors
         self._lock = threading.Lock()
-        self._runs: dict[UUID | None, _Run] = {}
-        self._printing: _Run | None = None
+        self._runs: dict[UUID | None, _Answer] = {}
+        self._printing: _Answer | None = None
         self._waiting: list[str] = []  # of runs that have ended
 
     def on_llm_new_token(self, token: Any, **kwargs: Any) -> None:
         with self._lock:
-            run = self._run(kwargs.get("run_id"))
+            run = self._answer_of(kwargs.get("run_id"))
             run.streamed = True
             run.read([kwargs.get("chunk") or token], last=False)
             if self._printing is None and run.out:
@@ -73,7 +73,7 @@ class FinalStreamingStdOutCallbackHandler(StreamingStdOutCallbackHandler):
 
     def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
         with self._lock:
-            run = self._run(kwargs.get("run_id"))
+            run = self._answer_of(kwargs.get("run_id"))
             whole = [] if run.streamed or not response.generations else response.generations[0][:1]
             run.read([*whole], last=True)
             self._end(kwargs.get("run_id"))
@@ -85,9 +85,9 @@ class FinalStreamingStdOutCallbackHandler(StreamingStdOutCallbackHandler):
     def _new_view(self) -> FinalAnswer:
         return FinalAnswer({}, "".join(self.answer_prefix_tokens), self.stream_prefix)
 
-    def _run(self, run_id: UUID | None) -> _Run:
+    def _answer_of(self, run_id: UUID | None) -> _Answer:
         if run_id not in self._runs:
-            self._runs[run_id] = _Run(self._new_view())
+            self._runs[run_id] = _Answer(self._new_view())
         return self._runs[run_id]
 
     def _end(self, run_id: UUID | None) -> None:

@@ -9,10 +9,12 @@ from langchain_core.messages import BaseMessage
 from langchain_core.utils.pydantic import is_basemodel_subclass
 from pydantic import SkipValidation, TypeAdapter
 
-from partialjson.core.values import MISSING
-from partialjson.langchain._base import StreamingParser
-from partialjson.langchain._document import FinalValue, Patches, Snapshots, loaded
-from partialjson.langchain._pump import AsRootPatch, Pump
+from partialjson._loads import loads
+from partialjson.langchain.parsers.base import StreamingParser
+from partialjson.langchain.parsers.document import DocumentPatches, DocumentSnapshots, FinalDocument
+from partialjson.langchain.runtime.errors import BAD_REPLY, translate
+from partialjson.langchain.runtime.snapshots import RunSnapshots
+from partialjson.langchain.runtime.stage import Stage
 
 T = TypeVar("T")
 
@@ -24,24 +26,28 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
     """
 
     def _final_value(self, reply: str | BaseMessage) -> Any:
-        value = loaded(reply, self._options())
-        return super()._final_value(reply) if value is MISSING else value
+        if self.allow_truncated or not isinstance(reply, str):
+            return super()._final_value(reply)
+        try:
+            return loads(reply, **self._options())
+        except BAD_REPLY as error:
+            raise translate(error, [reply]) from error
 
-    def _final_pump(self) -> Pump:
-        return FinalValue(self._options())
+    def _final_stage(self, run: RunSnapshots) -> Stage:
+        return FinalDocument(self._options(), run)
 
-    def _snapshot_pump(self) -> Pump:
-        return Snapshots(self._options())
+    def _snapshot_stage(self, run: RunSnapshots) -> Stage:
+        return DocumentSnapshots(self._options(), run)
 
-    def _patch_pump(self, append: bool) -> Pump:
-        return Patches(self._options(), append)
+    def _patch_stage(self, append: bool) -> Stage:
+        return DocumentPatches(self._options(), append)
 
 
 class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic[T]):  # type: ignore[type-arg]
     """Streams partial models, and ends with the real one."""
 
-    pydantic_object: Annotated[type[T], SkipValidation()]
-    """Any type that pydantic validates."""
+    pydantic_object: Annotated[type[T] | dict[str, Any], SkipValidation()]  # type: ignore[assignment]
+    """Any type that pydantic validates, or a JSON Schema."""
     partial: bool = True
     """With False, a stream gives only the final model."""
 
@@ -51,17 +57,17 @@ class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic
         async def ainvoke(self, input: Any, config: Any = None, **kwargs: Any) -> T: ...
         def parse(self, text: str) -> T: ...
 
+    @property
+    def OutputType(self) -> Any:
+        return Any if isinstance(self.pydantic_object, dict) else self.pydantic_object
+
     @classmethod
     def _get_schema(cls, pydantic_object: Any) -> dict[str, Any]:
+        if isinstance(pydantic_object, dict):
+            return pydantic_object
         if isinstance(pydantic_object, type) and is_basemodel_subclass(pydantic_object):
             return super()._get_schema(pydantic_object)
         return TypeAdapter(pydantic_object).json_schema()
 
     def _options(self) -> dict[str, Any]:
         return {**super()._options(), "schema": self.pydantic_object}
-
-    def _snapshot_pump(self) -> Pump:
-        return super()._snapshot_pump() if self.partial else self._final_pump()
-
-    def _patch_pump(self, append: bool) -> Pump:
-        return super()._patch_pump(append) if self.partial else AsRootPatch(self._final_pump())

@@ -17,14 +17,15 @@ from langchain_core.runnables.config import (
     get_callback_manager_for_config,
 )
 
-from partialjson.langchain._tape import Tape, whole
+from partialjson.langchain.runtime.chunks import joined
+from partialjson.langchain.runtime.internals import INPUT_COMES_LATER, output_taps
+from partialjson.langchain.runtime.patches import Patch
+from partialjson.langchain.runtime.snapshots import replaces
 
 Summary = Callable[[list[Any]], Any]
 
-_INPUT_COMES_LATER = {"input": ""}  # LangChain's placeholder, which events leave out
 
-
-class Run:
+class TracedRun:
     """`sum_in` and `sum_out` make the end event's input and output from what was streamed."""
 
     def __init__(
@@ -32,8 +33,8 @@ class Run:
         name: str,
         run_type: str | None,
         config: RunnableConfig | None,
-        sum_in: Summary = whole,
-        sum_out: Summary = whole,
+        sum_in: Summary = joined,
+        sum_out: Summary = joined,
     ) -> None:
         self._config = ensure_config(config)
         self._start: dict[str, Any] = {
@@ -43,8 +44,8 @@ class Run:
         }
         self._sum_in = sum_in
         self._sum_out = sum_out
-        self._inputs = Tape()
-        self._outputs = Tape()
+        self._inputs: list[Any] = []
+        self._outputs: list[Any] = []
 
     def stream(
         self,
@@ -54,7 +55,7 @@ class Run:
         inputs = iter(inputs)
         first = list(islice(inputs, 1))  # the runs before this one start first
         callbacks = get_callback_manager_for_config(self._config)
-        run = callbacks.on_chain_start(None, _INPUT_COMES_LATER, **self._start)
+        run = callbacks.on_chain_start(None, INPUT_COMES_LATER, **self._start)
         is_watched = bool(run.handlers)
         try:
             with ExitStack() as stack:
@@ -65,18 +66,18 @@ class Run:
                     patch_config(self._config, callbacks=run.get_child()),
                 )
                 stack.callback(close, outputs)
-                for tap in _taps(run.handlers, "tap_output_iter"):
+                for tap in output_taps(run.handlers, is_async=False):
                     outputs = tap(run.run_id, outputs)
                 for output in outputs:
                     if is_watched:
-                        self._outputs.add(output)
+                        _record(self._outputs, output)
                     yield output
         except GeneratorExit:
             pass
         except BaseException as error:
             run.on_chain_error(error, inputs=self._input())
             raise
-        run.on_chain_end(self._sum_out(self._outputs.items), inputs=self._input())
+        run.on_chain_end(self._sum_out(self._outputs), inputs=self._input())
 
     async def astream(
         self,
@@ -89,7 +90,7 @@ class Run:
         except StopAsyncIteration:
             first = []
         callbacks = get_async_callback_manager_for_config(self._config)
-        run = await callbacks.on_chain_start(None, _INPUT_COMES_LATER, **self._start)
+        run = await callbacks.on_chain_start(None, INPUT_COMES_LATER, **self._start)
         is_watched = bool(run.handlers)
 
         async def items() -> AsyncGenerator[Any, None]:
@@ -103,30 +104,36 @@ class Run:
                 stack.push_async_callback(aclose, inputs)
                 outputs = transform(items(), patch_config(self._config, callbacks=run.get_child()))
                 stack.push_async_callback(aclose, outputs)
-                for tap in _taps(run.handlers, "tap_output_aiter"):
+                for tap in output_taps(run.handlers, is_async=True):
                     outputs = tap(run.run_id, outputs)
                 async for output in outputs:
                     if is_watched:
-                        self._outputs.add(output)
+                        _record(self._outputs, output)
                     yield output
         except GeneratorExit:
             pass
         except BaseException as error:
             await run.on_chain_error(error, inputs=self._input())
             raise
-        await run.on_chain_end(self._sum_out(self._outputs.items), inputs=self._input())
+        await run.on_chain_end(self._sum_out(self._outputs), inputs=self._input())
 
     def _note_input(self, item: Any) -> Any:
-        self._inputs.add(item)
+        _record(self._inputs, item)
         return item
 
     def _input(self) -> Any:
-        return self._sum_in(self._inputs.items)
+        return self._sum_in(self._inputs)
 
 
-def _taps(handlers: list[Any], name: str) -> list[Any]:
-    """The hooks by which `astream_events` and `astream_log` see each output."""
-    return [getattr(handler, name) for handler in handlers if hasattr(handler, name)]
+def _record(items: list[Any], item: Any) -> None:
+    """Snapshots and patches are added up as they come, since all of them take quadratic memory."""
+    last = items[-1] if items else None
+    if isinstance(item, Patch) and (isinstance(last, Patch) or item.run.has_summed(last)):
+        items[-1] = item.run.add_up(items[-1], item)
+    elif items and replaces(item, last):
+        items[-1] = item
+    else:
+        items.append(item)
 
 
 def close(iterator: object) -> None:

@@ -15,12 +15,14 @@ from pydantic import ValidationError, model_validator
 from partialjson._options import Options
 from partialjson.core.errors import ParseError
 from partialjson.core.options import MAX_CHARS, MAX_DEPTH, Settings
+from partialjson.core.repairs import Repair
 from partialjson.core.values import MISSING, plain_copy
-from partialjson.langchain._outputs import UNSETTLED
-from partialjson.langchain._pump import AsRootPatch, Pump, adrive, drive
-from partialjson.langchain._run import Run
-from partialjson.langchain._series import Series
-from partialjson.langchain._tape import whole
+from partialjson.langchain.runtime.chunks import joined
+from partialjson.langchain.runtime.dumping import to_json_data
+from partialjson.langchain.runtime.patches import RunPatches
+from partialjson.langchain.runtime.snapshots import RunSnapshots
+from partialjson.langchain.runtime.stage import Stage, adrive, drive
+from partialjson.langchain.runtime.tracing import TracedRun
 
 OPTION_NAMES = tuple(Options.__annotations__)
 
@@ -33,7 +35,7 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
     extract: bool = True
     reasoning: Sequence[tuple[str, str]] = ()
     repair: bool = True
-    on_repair: Callable[[Any], object] | None = None
+    on_repair: Callable[[Repair], object] | None = None
     context: Any = None
     allow_truncated: bool = False
     choose: Literal["first", "last"] | None = None
@@ -52,20 +54,27 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
     def _options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in OPTION_NAMES}
 
-    def _final_pump(self) -> Pump:
+    def _final_stage(self, run: RunSnapshots) -> Stage:
         raise NotImplementedError
 
-    def _snapshot_pump(self) -> Pump:
+    def _snapshot_stage(self, run: RunSnapshots) -> Stage:
         raise NotImplementedError
 
-    def _patch_pump(self, append: bool) -> Pump:
+    def _patch_stage(self, append: bool) -> Stage:
         raise NotImplementedError
 
-    def stream_pump(self) -> Pump:
+    def _stream_stage(self, run: RunSnapshots) -> Stage:
         """The state of one new stream."""
+        stage: Stage
         if self._has_own_parse_result():
-            return AsRootPatch(_Reparsing(self)) if self.diff else _Reparsing(self)
-        return self._patch_pump(self.diff == "append") if self.diff else self._snapshot_pump()
+            stage = _Reparsing(self, run)
+        elif not getattr(self, "partial", True):
+            stage = self._final_stage(run)
+        elif self.diff:
+            return self._patch_stage(self.diff == "append")
+        else:
+            stage = self._snapshot_stage(run)
+        return _RootPatches(stage) if self.diff else stage
 
     def parse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
         """The final value. With `partial`, an unfinished reply gives a snapshot, or None."""
@@ -77,7 +86,8 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
                 return self._final_value(reply)
         snapshots = []
         with suppress(ParseError):
-            snapshots = list(self._snapshot_pump().push(reply))
+            if getattr(self, "partial", True):
+                snapshots = list(self._snapshot_stage(RunSnapshots()).push(reply))
         return plain_copy(snapshots[-1]) if snapshots else None
 
     async def aparse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
@@ -90,13 +100,13 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
         return type(self).parse_result is not StreamingParser.parse_result
 
     def _final_value(self, reply: str | BaseMessage) -> Any:
-        return list(drive(self._final_pump(), [reply]))[-1]
+        return list(drive(self._final_stage(RunSnapshots()), [reply]))[-1]
 
     def _transform(self, input: Iterator[str | BaseMessage]) -> Iterator[Any]:
-        return drive(self.stream_pump(), input)
+        return drive(self._stream_stage(RunSnapshots()), input)
 
     def _atransform(self, input: AsyncIterator[str | BaseMessage]) -> AsyncIterator[Any]:
-        return adrive(self.stream_pump(), input)
+        return adrive(self._stream_stage(RunSnapshots()), input)
 
     def transform(
         self,
@@ -104,7 +114,7 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
         config: RunnableConfig | None = None,
         **kwargs: Any,
     ) -> Iterator[Any]:
-        run = Run(self.get_name(), "parser", config)
+        run = TracedRun(self.get_name(), "parser", config)
         return run.stream(input, lambda chunks, _: self._transform(chunks))
 
     def atransform(
@@ -113,35 +123,49 @@ class StreamingParser(BaseCumulativeTransformOutputParser[Any]):
         config: RunnableConfig | None = None,
         **kwargs: Any,
     ) -> AsyncIterator[Any]:
-        run = Run(self.get_name(), "parser", config)
+        run = TracedRun(self.get_name(), "parser", config)
         return run.astream(input, lambda chunks, _: self._atransform(chunks))
 
 
 class _Reparsing:
     """Streams by `parse_result` on the reply so far, as a subclass that overrides it expects."""
 
-    def __init__(self, parser: StreamingParser) -> None:
+    def __init__(self, parser: StreamingParser, run: RunSnapshots) -> None:
         self._parser = parser
         self._chunks: list[Any] = []
-        self._series = Series()
+        self._run = run
         self._last: Any = MISSING
 
     def push(self, item: Any) -> Iterable[Any]:
-        self._chunks = [whole([*self._chunks, item])]
+        self._chunks = [joined([*self._chunks, item])]
         value = self._parse(partial=True)
         if value is None or value == self._last:
             return []
         self._last = value
-        return self._series.add(value, UNSETTLED)
+        return self._run.add(value)
 
     def finish(self) -> Iterable[Any]:
-        return self._series.end(self._parse(partial=False))
+        return self._run.end(self._parse(partial=False))
 
     def _parse(self, partial: bool) -> Any:
-        reply = whole(self._chunks) or ""
+        reply = joined(self._chunks) or ""
         if isinstance(reply, BaseMessage):
             return self._parser.parse_result([ChatGeneration(message=reply)], partial=partial)
         return self._parser.parse_result([Generation(text=reply)], partial=partial)
+
+
+class _RootPatches:
+    """Gives each value of another stage as one patch that replaces the root."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._run = RunPatches()
+
+    def push(self, item: Any) -> Iterable[Any]:
+        return [self._run.root_patch(to_json_data(value)) for value in self._stage.push(item)]
+
+    def finish(self) -> Iterable[Any]:
+        return [self._run.root_patch(to_json_data(value)) for value in self._stage.finish()]
 
 
 def _reply(generation: Generation) -> str | BaseMessage:

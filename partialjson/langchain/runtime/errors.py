@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from typing import Any
 
@@ -11,15 +12,18 @@ from pydantic import ValidationError
 from pydantic_core import PydanticCustomError
 
 from partialjson.core.errors import ParseError, RefusalError
-from partialjson.langchain._tape import text_of, whole
+from partialjson.langchain.runtime.chunks import joined, text_of
 
+PUBLIC_MODULE = "partialjson.langchain"
 BAD_REPLY = (ParseError, ValidationError, OutputParserException)
+
+_OPTION_HINT = re.compile(r" \((?:[^()]|\(\))*(?:\w=|\(\))(?:[^()]|\(\))*\)|\bmax_\w+=")
 
 
 def translate(error: Exception, chunks: list[Any], llm_output: str | None = None) -> Exception:
     """The error to raise for one of `BAD_REPLY`, met in `chunks`."""
     if isinstance(error, RefusalError):
-        return _refusal(error, whole(chunks))
+        return _refusal(error, joined(chunks))
     return parser_error(error, text_of(chunks) if llm_output is None else llm_output)
 
 
@@ -27,7 +31,6 @@ def parser_error(cause: Exception, llm_output: str) -> Exception:
     """An `OutputParserException` that can also be caught and inspected as `cause` can."""
     if isinstance(cause, ParseError):
         error: Exception = ValueError.__new__(_both(type(cause)))  # type: ignore[arg-type]
-        vars(error).update(vars(cause))
         message = f"Invalid json output: {cause}"
     elif isinstance(cause, ValidationError):
         error = _both(ValidationError).from_exception_data(cause.title, _line_errors(cause))
@@ -36,8 +39,13 @@ def parser_error(cause: Exception, llm_output: str) -> Exception:
         return OutputParserException(cause, llm_output=llm_output)
     stock = OutputParserException(message, llm_output=llm_output)
     error.args = stock.args
-    vars(error).update(vars(stock), _cause=cause)
+    vars(error).update({**vars(cause), **vars(stock)}, _cause=cause)
     return error
+
+
+def without_hints(message: str) -> str:
+    """A `ParseError`'s message, for a reader who cannot set the options that it names."""
+    return _OPTION_HINT.sub("", message)
 
 
 @cache
@@ -45,7 +53,7 @@ def _both(kind: type) -> Any:
     def reduce(self: Any) -> tuple[Any, ...]:
         return parser_error, (self._cause, self.llm_output)
 
-    members = {"__module__": __package__, "__reduce__": reduce, "__str__": Exception.__str__}
+    members = {"__module__": PUBLIC_MODULE, "__reduce__": reduce, "__str__": Exception.__str__}
     return type(kind.__name__, (kind, OutputParserException), members)
 
 

@@ -8,10 +8,18 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableConfig
 from pydantic import BaseModel
 
-from partialjson.langchain._outputs import Outputs
-from partialjson.langchain._pump import Pump, adrive, drive
-from partialjson.langchain._run import Run
-from partialjson.langchain._tape import whole
+from partialjson.langchain.runtime.chunks import joined
+from partialjson.langchain.runtime.stage import Stage, adrive, drive
+from partialjson.langchain.runtime.tracing import TracedRun
+
+
+class Outputs(list[Any]):
+    """What a step's `invoke` gives. Our next step reads it item by item, as it would the stream."""
+
+    __slots__ = ()
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 class Step(Runnable[Any, Any]):
@@ -34,13 +42,13 @@ class Step(Runnable[Any, Any]):
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         def run(input: Any, run_manager: object, config: RunnableConfig) -> Any:
-            return self._gather(list(self._transform(_items(input), config)))
+            return self._invoke(input, config)
 
         return self._call_with_config(run, input, config, run_type=self.run_type)
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         async def run(input: Any, run_manager: object, config: RunnableConfig) -> Any:
-            return self._gather([item async for item in self._atransform(_aitems(input), config)])
+            return await self._ainvoke(input, config)
 
         return await self._acall_with_config(run, input, config, run_type=self.run_type)
 
@@ -64,23 +72,29 @@ class Step(Runnable[Any, Any]):
     ) -> AsyncIterator[Any]:
         return self._run(config).astream(input, self._atransform)
 
-    def _run(self, config: RunnableConfig | None) -> Run:
-        return Run(self.get_name(), self.run_type, config, self._sum_inputs, self._gather)
+    def _invoke(self, input: Any, config: RunnableConfig) -> Any:
+        return self._gather(list(self._transform(_items(input), config)))
+
+    async def _ainvoke(self, input: Any, config: RunnableConfig) -> Any:
+        return self._gather([item async for item in self._atransform(_aitems(input), config)])
+
+    def _run(self, config: RunnableConfig | None) -> TracedRun:
+        return TracedRun(self.get_name(), self.run_type, config, self._sum_inputs, self._gather)
 
     def _sum_inputs(self, inputs: list[Any]) -> Any:
-        return whole(inputs)
+        return joined(inputs)
 
     def _gather(self, outputs: list[Any]) -> Any:
         return Outputs(outputs)
 
-    def _pump(self) -> Pump:
+    def _stage(self) -> Stage:
         raise NotImplementedError
 
     def _transform(self, inputs: Iterator[Any], config: RunnableConfig) -> Iterator[Any]:
-        return drive(self._pump(), inputs)
+        return drive(self._stage(), inputs)
 
     def _atransform(self, inputs: AsyncIterator[Any], config: RunnableConfig) -> AsyncIterator[Any]:
-        return adrive(self._pump(), inputs)
+        return adrive(self._stage(), inputs)
 
 
 def _items(input: Any) -> Iterator[Any]:

@@ -5,18 +5,17 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager
-from importlib import import_module
+from contextvars import copy_context
 from typing import Any
 
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
-from langchain_core.runnables.config import var_child_runnable_config
 
-from partialjson.langchain._run import aclose, close
-from partialjson.langchain._step import Step
-from partialjson.langchain._tape import whole
-from partialjson.langchain._worker import in_thread
+from partialjson.langchain.runtime.chunks import joined
+from partialjson.langchain.runtime.internals import as_parent
+from partialjson.langchain.runtime.step import Step
+from partialjson.langchain.runtime.tracing import aclose, close
+from partialjson.langchain.steps.worker import in_thread
 
 _END = object()
 
@@ -38,17 +37,17 @@ def map_step(
 class _MapStep(Step):
     def __init__(self, function: Any) -> None:
         super().__init__(getattr(function, "__name__", "map_step"))
+        self.__module__ = getattr(function, "__module__", "")
         self._function = function
         self._is_async = any(map(inspect.isasyncgenfunction, [function, type(function).__call__]))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        module, name = getattr(self._function, "__module__", ""), self.get_name()
-        if getattr(sys.modules.get(module), name, None) is self:  # a decorator took its name
-            return _look_up, (module, name)
-        return _MapStep, (self._function,)
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        if getattr(sys.modules.get(self.__module__), self.get_name(), None) is self:
+            return self.get_name()  # as a decorator, it has taken its function's name
+        return map_step, (self._function,)
 
     def _sum_inputs(self, inputs: list[Any]) -> Any:
-        return whole(inputs) if len(inputs) < 2 or isinstance(inputs[0], BaseMessage) else inputs
+        return joined(inputs) if len(inputs) < 2 or isinstance(inputs[0], BaseMessage) else inputs
 
     def _transform(self, inputs: Iterator[Any], config: RunnableConfig) -> Iterator[Any]:
         if self._is_async:
@@ -59,7 +58,7 @@ class _MapStep(Step):
         outputs = self._start(inputs)
         try:
             while True:
-                with _inherited(config):
+                with as_parent(config):
                     output = next(outputs, _END)
                 if output is _END:
                     return
@@ -67,13 +66,19 @@ class _MapStep(Step):
         finally:
             close(outputs)
 
-    async def _atransform(
+    def _atransform(self, inputs: AsyncIterator[Any], config: RunnableConfig) -> AsyncIterator[Any]:
+        if self._is_async:
+            return self._inline(inputs, config)
+        with as_parent(config):
+            return in_thread(self._start, inputs, copy_context())
+
+    async def _inline(
         self, inputs: AsyncIterator[Any], config: RunnableConfig
     ) -> AsyncIterator[Any]:
-        outputs = self._function(inputs) if self._is_async else in_thread(self._start, inputs)
+        outputs = self._function(inputs)
         try:
             while True:
-                with _inherited(config):
+                with as_parent(config):
                     output = await anext(outputs, _END)
                 if output is _END:
                     return
@@ -88,17 +93,3 @@ class _MapStep(Step):
                 f"{self.name} must yield its outputs, but it returned {type(outputs).__name__}"
             )
         return outputs
-
-
-@contextmanager
-def _inherited(config: RunnableConfig) -> Iterator[None]:
-    """Runnables that the function calls become children of its run."""
-    token = var_child_runnable_config.set(config)
-    try:
-        yield
-    finally:
-        var_child_runnable_config.reset(token)
-
-
-def _look_up(module: str, name: str) -> Any:
-    return getattr(import_module(module), name)

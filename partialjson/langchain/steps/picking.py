@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -10,11 +10,11 @@ from langchain_core.runnables import Runnable
 
 from partialjson import _views
 from partialjson.core.values import Path
-from partialjson.langchain._after_parser import SnapshotMatches, SnapshotText
-from partialjson.langchain._outputs import Patch
-from partialjson.langchain._pump import Lazy, Pump, ViewPump
-from partialjson.langchain._step import Step
-from partialjson.langchain._tape import is_chunk
+from partialjson.langchain.runtime.chunks import is_chunk
+from partialjson.langchain.runtime.patches import Patch
+from partialjson.langchain.runtime.stage import Stage, ViewStage
+from partialjson.langchain.runtime.step import Step
+from partialjson.langchain.steps.after_parser import SnapshotMatches, SnapshotText
 from partialjson.views.answer.final_answer import FinalAnswer
 from partialjson.views.view import View
 
@@ -42,13 +42,14 @@ def select(
     It reads a model's chunks, with `options`, or a parser's snapshots.
     """
     view = partial(_views.items, dict(options), path, schema)
-    return _ViewStep("select", view, partial(SnapshotMatches, path, schema))
+    after_parser = partial(SnapshotMatches, dict(options), path, schema)
+    return _ViewStep(partial(select, path, schema=schema, **options), view, after_parser)
 
 
 def select_text(path: str | Path, **options: Unpack[Options]) -> Runnable[Any, str]:
     """The decoded text of the string at `path`, as it arrives. `invoke` gives all of it."""
     view = partial(_views.text, dict(options), path)
-    return _TextStep("select_text", view, partial(SnapshotText, path))
+    return _TextStep(partial(select_text, path, **options), view, partial(SnapshotText, path))
 
 
 def final_answer(
@@ -56,29 +57,48 @@ def final_answer(
 ) -> Runnable[Any, str]:
     """Only an agent's final answer, as it arrives. Raises if the reply has none."""
     view = partial(FinalAnswer, dict(options), prefix, stream_prefix)
-    return _TextStep("final_answer", view, None)
+    call = partial(final_answer, prefix, stream_prefix=stream_prefix, **options)
+    return _TextStep(call, view, None)
 
 
 class _ViewStep(Step):
-    """Its first input tells whether it follows a model or a parser."""
+    """`call` is the one that made it. Its first input tells if it follows a model or a parser."""
 
     def __init__(
-        self, name: str, view: Callable[[], View], after_parser: Callable[[], Pump] | None
+        self, call: partial[Any], view: Callable[[], View], after_parser: Callable[[], Stage] | None
     ) -> None:
-        super().__init__(name)
+        super().__init__(call.func.__name__)
         view()  # a bad path or option is refused here, not at the first chunk
+        self._call = call
         self._view = view
         self._after_parser = after_parser
 
-    def _pump(self) -> Pump:
-        return Lazy(self._pump_for)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._call, (), {"name": self.name}
 
-    def _pump_for(self, first: Any) -> Pump:
+    def _stage(self) -> Stage:
+        return _ChosenByFirstInput(self._stage_for)
+
+    def _stage_for(self, first: Any) -> Stage:
         if isinstance(first, Patch):
             raise TypeError(f"{self.name} cannot read patches: leave `diff` off in the parser")
         if self._after_parser is None or is_chunk(first):
-            return ViewPump(self._view())
+            return ViewStage(self._view())
         return self._after_parser()
+
+
+class _ChosenByFirstInput:
+    def __init__(self, choose: Callable[[Any], Stage]) -> None:
+        self._choose = choose
+        self._stage: Stage | None = None
+
+    def push(self, item: Any) -> Iterable[Any]:
+        if self._stage is None:
+            self._stage = self._choose(item)
+        return self._stage.push(item)
+
+    def finish(self) -> Iterable[Any]:
+        return (self._stage or self._choose("")).finish()
 
 
 class _TextStep(_ViewStep):

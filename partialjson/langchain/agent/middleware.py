@@ -1,0 +1,111 @@
+"""Keeps a `create_agent` agent from running a tool call that was cut off."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGenerationChunk, LLMResult
+from langchain_core.tracers.context import register_configure_hook
+
+from partialjson.core.ending import Outcome
+from partialjson.core.errors import ParseError
+from partialjson.langchain.runtime.reply_calls import ReplyCalls, with_calls
+
+try:
+    from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+    from langchain.agents.structured_output import StructuredOutputError
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "WholeToolCallsMiddleware needs langchain: pip install langchain", name=error.name
+    ) from error
+
+
+class WholeToolCallsMiddleware(AgentMiddleware[Any, Any, Any]):
+    """Raises `TruncatedError`, or another `ParseError`, before any call of such a reply is run.
+
+    List it last, so that retry and fallback middleware see the error.
+    """
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        with _listening() as replies:
+            return replies.checked(handler(request))
+
+    async def awrap_model_call(
+        self,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
+    ) -> ModelResponse[Any]:
+        with _listening() as replies:
+            return replies.checked(await handler(request))
+
+
+class _Replies(BaseCallbackHandler):
+    """Mends each reply as its model ends, which is before the agent reads structured output from it.
+
+    It keeps a streamed reply's chunks: in their sum, LangChain has closed any cut-off arguments.
+    """
+
+    run_inline = True
+
+    def __init__(self) -> None:
+        self._by_run: dict[UUID, list[BaseMessage]] = {}
+        self._read: list[tuple[AIMessage, ParseError | None]] = []
+
+    def on_llm_new_token(self, token: Any, *, run_id: UUID, **kwargs: Any) -> None:
+        if isinstance(chunk := kwargs.get("chunk"), ChatGenerationChunk):
+            self._by_run.setdefault(run_id, []).append(chunk.message)
+
+    def on_llm_end(self, response: LLMResult, *, run_id: UUID, **kwargs: Any) -> None:
+        chunks = self._by_run.pop(run_id, [])
+        reply = getattr(response.generations[0][0], "message", None)
+        if isinstance(reply, AIMessage):
+            has_calls = any(getattr(chunk, "tool_call_chunks", None) for chunk in chunks)
+            self._read.append((reply, _mend(reply, chunks if has_calls else [])))
+
+    def checked(self, response: ModelResponse[Any]) -> ModelResponse[Any]:
+        for message in response.result:
+            if isinstance(message, AIMessage):
+                errors = [error for read, error in self._read if read.id == message.id]
+                if error := errors[-1] if errors else _mend(message, []):
+                    raise error
+        return response
+
+    def last_error(self) -> ParseError | None:
+        return self._read[-1][1] if self._read else None
+
+
+def _mend(reply: AIMessage, chunks: list[BaseMessage]) -> ParseError | None:
+    """Put our reading of its calls into `reply`, or return why it must not be acted on."""
+    calls = ReplyCalls(chunks or [reply])
+    has_calls = chunks or reply.tool_calls or reply.invalid_tool_calls
+    try:
+        if has_calls or calls.ending().outcome is Outcome.REJECTED:
+            reply.tool_calls = with_calls(reply, calls.whole()).tool_calls
+            reply.invalid_tool_calls = []
+    except ParseError as error:
+        return error
+    return None
+
+
+_listener: ContextVar[_Replies | None] = ContextVar("partialjson_replies", default=None)
+register_configure_hook(_listener, inheritable=True)
+
+
+@contextmanager
+def _listening() -> Iterator[_Replies]:
+    replies = _Replies()
+    token = _listener.set(replies)
+    try:
+        yield replies
+    except StructuredOutputError as error:  # a reply that is not whole has a deeper fault
+        raise replies.last_error() or error from None
+    finally:
+        _listener.reset(token)

@@ -1,0 +1,1 @@
+"""The five drop-in parsers, and `structured`."""

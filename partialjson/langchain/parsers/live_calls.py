@@ -1,0 +1,147 @@
+"""Snapshots and patches of a reply's tool calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, cast
+
+from partialjson import _views
+from partialjson.core.tool_call import ToolCall
+from partialjson.core.values import Path, frozen_copy
+from partialjson.langchain.parsers.calls import CallFormat, FinalCalls
+from partialjson.langchain.runtime.dumping import to_json_data
+from partialjson.langchain.runtime.patches import RunPatches
+from partialjson.langchain.runtime.snapshots import RunSnapshots, Source
+from partialjson.views.calls.call import Status
+from partialjson.views.document import DocumentView
+from partialjson.views.view import View
+
+
+class _LiveCalls(FinalCalls):
+    """Gives each wanted call its place, but only once all calls before it have theirs."""
+
+    def __init__(self, options: dict[str, Any], form: CallFormat, run: RunSnapshots) -> None:
+        super().__init__(options, form, run)
+        self._places: list[int | None] = []  # by the call's index; None if it is not wanted
+        self._unplaced: dict[int, list[ToolCall]] = {}
+
+    def push(self, item: Any) -> Iterable[Any]:
+        if self.chunks or self.form.first_only:
+            return super().push(item)
+        return list(super().push(item)) or self.empty_list()
+
+    def empty_list(self) -> list[Any]:
+        raise NotImplementedError
+
+    def changes(self, outputs: Iterator[ToolCall]) -> list[tuple[int, ToolCall]]:
+        """Each change to a call that has a place, with that place."""
+        places, placed, form = self._places, self.placed, self.form
+        due: list[ToolCall] = []
+        for change in outputs:
+            if change.error is None:
+                is_early = change.index >= len(places)
+                (self._unplaced.setdefault(change.index, []) if is_early else due).append(change)
+        while self._unplaced:
+            call = self.table.calls[len(places)]
+            early = self._unplaced.pop(call.index, [])
+            if not early and call.status is Status.OPEN:
+                break
+            is_wanted = bool(early) and form.wants(call) and not (form.first_only and placed)
+            places.append(len(placed) if is_wanted else None)
+            placed += [call] if is_wanted else []
+            due += early
+        return [(place, change) for change in due if (place := places[change.index]) is not None]
+
+
+class CallSnapshots(_LiveCalls):
+    """Under a schema each call is a partial model, and the real one once it is done."""
+
+    def __init__(self, options: dict[str, Any], form: CallFormat, run: RunSnapshots) -> None:
+        super().__init__(options, form, run)
+        twin = partial(CallSnapshots, {**options, "on_repair": None}, form, RunSnapshots())
+        schemas = list((form.schemas or {}).values())
+        self._source = Source(self.chunks, options, schemas, twin, is_text=False)
+        self._items: list[Any] = []
+        self._open: dict[int, ToolCall] = {}
+
+    def new_view(self, options: dict[str, Any]) -> View:
+        return _views.snapshots(options)
+
+    def empty_list(self) -> list[Any]:
+        return self.run.add([], self._source)
+
+    def convert(self, outputs: Iterator[ToolCall]) -> Iterable[Any]:
+        form, items, is_plain = self.form, self._items, self.form.schemas is None
+        latest = dict(self.changes(outputs))
+        is_news = False  # that a call is done can wait for the next snapshot or the final value
+        for place, call in latest.items():
+            is_news = is_news or place == len(items) or not call.done
+            item = form.item(call, call.args)
+            items[place : place + 1] = [frozen_copy(item) if call.done and is_plain else item]
+            self._open[place] = call
+            if call.done:
+                del self._open[place]
+        if not is_news:
+            return ()
+        for place, call in self._open.items() if is_plain else ():
+            if place not in latest:  # no two snapshots share a part that can be changed
+                view = cast(DocumentView, self.placed[place].view)
+                items[place] = form.item(call, view.reader.snapshot())
+        is_whole = len(items) == 1 and self.placed[0].is_whole()
+        return self.run.add(form.root(items), self._source, is_whole)
+
+
+class CallPatches(_LiveCalls):
+    def __init__(self, options: dict[str, Any], form: CallFormat, append: bool) -> None:
+        super().__init__(options, form, RunSnapshots())
+        self._append = append
+        self._patches = RunPatches()
+        self._has_root = False
+        self._sent: list[tuple[int, str | None]] = []  # each call's index and id
+
+    def new_view(self, options: dict[str, Any]) -> View:
+        return _views.patches(options, self._append)
+
+    def empty_list(self) -> list[Any]:
+        self._has_root = True
+        return [self._patches.root_patch([])]
+
+    def convert(self, outputs: Iterator[ToolCall]) -> Iterable[Any]:
+        return self._patch(self.changes(outputs))
+
+    def convert_last(self, outputs: Iterator[ToolCall]) -> Iterable[Any]:
+        """A last patch brings in what validation changed, and an id that came late."""
+        changes = self.changes(outputs)
+        value = self.value()
+        patches = self._patch(changes)
+        ids = [(call.index, call.id or None) for call in self.placed]
+        if self.form.schemas is not None:
+            patches.append(self._patches.root_patch(to_json_data(value)))
+        elif not (self._has_root and self._sent == ids):
+            patches.append(self._patches.root_patch(value))
+        return patches
+
+    def _patch(self, changes: list[tuple[int, ToolCall]]) -> list[Any]:
+        form = self.form
+        patch: list[dict[str, Any]] = []
+        for place, call in changes:
+            if call.done:
+                continue
+            operations = call.args
+            if place == len(self._sent):
+                if not (self._has_root or form.first_only):
+                    patch.extend(self.empty_list()[0])
+                self._has_root = True
+                self._sent.append((call.index, call.id))
+                first, *operations = operations
+                op = "replace" if form.first_only else "add"
+                item = form.item(call, first["value"])
+                patch.append({"op": op, "path": _pointer(form.item_path(place)), "value": item})
+            inside = _pointer(form.args_path(place))
+            patch += [{**operation, "path": inside + operation["path"]} for operation in operations]
+        return [self._patches.patch(patch)] if patch else []
+
+
+def _pointer(path: Path) -> str:
+    return "".join(f"/{key}" for key in path)

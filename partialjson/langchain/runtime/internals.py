@@ -1,0 +1,33 @@
+"""All that we use of LangChain beyond its documented interface."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Final
+
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
+
+INPUT_COMES_LATER: Final = {"input": ""}  # the placeholder that events leave out
+
+
+def output_taps(handlers: list[Any], is_async: bool) -> list[Any]:
+    """The hooks by which `astream_events` and `astream_log` see each output of a run."""
+    name = "tap_output_aiter" if is_async else "tap_output_iter"
+    return [getattr(handler, name) for handler in handlers if hasattr(handler, name)]
+
+
+@contextmanager
+def as_parent(config: RunnableConfig) -> Iterator[None]:
+    """Runnables that are called with no config become children of this one's run."""
+    token = var_child_runnable_config.set(config)
+    try:
+        yield
+    finally:
+        var_child_runnable_config.reset(token)
+
+
+def reads_last_text_block(parser: object) -> bool:
+    """Whether an integration's own parser passes over all text blocks but the last."""
+    return any(base.__name__ == "_LastTextBlock" for base in type(parser).__mro__)

@@ -1,0 +1,84 @@
+"""Reads a reply's tool calls for code that will run or answer them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from copy import deepcopy
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages.tool import tool_call
+
+from partialjson import _views
+from partialjson._pipeline import Pipeline
+from partialjson.core.ending import Ending
+from partialjson.core.errors import ParseError, RefusalError
+from partialjson.core.tool_call import ToolCall
+from partialjson.langchain.runtime.errors import without_hints
+from partialjson.views.calls.call import Status
+
+
+class ReplyCalls:
+    """A reply with no calls is fine here, even if it was cut off."""
+
+    def __init__(self, chunks: Iterable[BaseMessage] = ()) -> None:
+        self.table = _views.tool_calls({}, may_be_text=True)
+        self._pipeline = Pipeline(self.table)
+        self._latest: dict[int, ToolCall] = {}
+        for chunk in chunks:
+            self._pipeline.push(chunk)
+
+    def read(self, chunk: BaseMessage) -> None:
+        self._pipeline.push(chunk)
+        self._drain()
+
+    def ending(self) -> Ending:
+        return self._pipeline.ending()
+
+    def so_far(self) -> list[ToolCall]:
+        rows = self.table.calls
+        return [call for i, call in self._latest.items() if rows[i].status is not Status.WITHDRAWN]
+
+    def whole(self) -> list[ToolCall]:
+        """Raises unless every call is whole."""
+        self._pipeline.finish()
+        self._drain()
+        calls = _with_distinct_ids(self.table.result())
+        self._latest = {call.index: call for call in calls}
+        return calls
+
+    def as_written(self) -> list[ToolCall]:
+        """Every call that has a name, with as much of its arguments as could be read."""
+        self._pipeline.finish()
+        while self._pipeline.has_output():
+            call = self._pipeline.take()
+            self._latest[call.index] = call
+        return _with_distinct_ids(self.so_far())
+
+    def _drain(self) -> None:
+        try:
+            for call in self._pipeline.drain():
+                self._latest[call.index] = call
+        except ParseError as error:
+            # Our callers take no parsing options, so their errors should not offer one.
+            if not isinstance(error, RefusalError):
+                plain = without_hints(error.msg)
+                error.args = (str(error).replace(error.msg, plain, 1),)
+                error.msg = plain
+            raise
+
+
+def with_calls(message: AIMessage, calls: list[ToolCall]) -> AIMessage:
+    """`message`, with the calls that we parsed in place of LangChain's reading of them."""
+    parsed = [tool_call(name=call.name, args=deepcopy(call.args), id=call.id) for call in calls]
+    return message.model_copy(update={"tool_calls": parsed, "invalid_tool_calls": []})
+
+
+def _with_distinct_ids(calls: list[ToolCall]) -> list[ToolCall]:
+    """A result names its call by id, and some servers send none, or the same one each time."""
+    taken = set()
+    for call in calls:
+        if call.id is None or call.id in taken:
+            call.id = f"call_{uuid4().hex}"
+        taken.add(call.id)
+    return calls

@@ -1,0 +1,154 @@
+"""A parser's snapshots, marked so that LangChain and our later steps treat them rightly.
+
+LangChain adds up the outputs of every run with `+`. A snapshot is the whole value so far, so the
+sum of two from one run is the later one. A value that is whole goes out plain, with no mark.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, Final, NamedTuple
+
+from partialjson.core.frozen import FrozenDict, FrozenList
+from partialjson.core.values import MISSING, Path, plain_copy, same_value
+from partialjson.langchain.runtime.parts import is_json, members
+from partialjson.typed.partial import Partial
+
+
+class Source(NamedTuple):
+    """What a parser has read and how, so that a later step can read it again."""
+
+    chunks: list[Any]
+    options: dict[str, Any]
+    schemas: list[Any]
+    new_stage: Callable[[], Any]  # another like the parser's, with `push` and `is_complete`
+    is_text: bool
+
+
+class Mark(NamedTuple):
+    run: RunSnapshots
+    source: Source | None = None
+    chunks_read: int = 0
+    cut: frozenset[Path] | None = None  # in a final value, the paths of what is unfinished
+
+
+class RunSnapshots:
+    """Makes the outputs of one run, from the first snapshot to the final value."""
+
+    def __init__(self, may_restart: bool = False) -> None:
+        self.may_restart = may_restart  # with another reply, so that nothing in them is sure
+        self._plain: dict[int, Any] = {}  # by id: the outputs that carry no mark
+        self._last_plain: Any = MISSING  # the latest output, if it is one of those
+
+    def add(self, value: Any, source: Source | None = None, is_whole: bool = False) -> list[Any]:
+        if not (type(value) in _MARKED_TYPES or isinstance(value, Partial)):
+            return []  # LangChain would add a number to what follows it
+        if is_whole and self._last_plain is MISSING and is_json(value):
+            return [self._as_plain(plain_copy(value))]
+        self._last_plain = MISSING
+        return [_marked(value, Mark(self, source, len(source.chunks) if source else 0))]
+
+    def end(self, value: Any, is_complete: Callable[[Path], bool] | None = None) -> list[Any]:
+        """The final value, unless it has just gone out. One that was cut off has `is_complete`."""
+        if is_complete is not None:
+            return [_marked(value, Mark(self, cut=_unfinished(value, is_complete)))]
+        last = self._last_plain
+        if last is MISSING:
+            return [self._as_plain(value)]
+        if same_value(last, value) and is_json(value):
+            return []
+        # Two plain values in a row would be added up.
+        return [_marked(plain_copy(last), Mark(self)), self._as_plain(value)]
+
+    def has_given(self, value: object) -> bool:
+        mark = mark_of(value)
+        return id(value) in self._plain if mark is None else mark.run is self
+
+    def _as_plain(self, value: Any) -> Any:
+        self._plain[id(value)] = self._last_plain = value
+        return value
+
+
+def mark_of(value: object) -> Mark | None:
+    if isinstance(value, _Marked):
+        return value.mark
+    entry = _marks_of_models.get(id(value))
+    return None if entry is None else entry[1]
+
+
+def replaces(later: object, earlier: object) -> bool:
+    mark = mark_of(earlier) or mark_of(later)
+    return mark is not None and mark.run.has_given(later) and mark.run.has_given(earlier)
+
+
+def _later(earlier: object, later: object) -> Any:
+    return later if replaces(later, earlier) else NotImplemented
+
+
+class _Marked:
+    """The root of a snapshot. It copies and pickles as its plain type."""
+
+    plain_type: type[Any]
+    mark: Mark
+
+    def __add__(self, other: Any) -> Any:
+        return other if replaces(other, self) else self.plain_type(self) + other
+
+    def __radd__(self, other: Any) -> Any:
+        return _later(other, self)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return self.plain_type, (self.plain_type(self),)
+
+
+class DictSnapshot(_Marked, dict[str, Any]):
+    plain_type = dict
+
+
+class ListSnapshot(_Marked, list[Any]):
+    plain_type = list
+
+    def __iadd__(self, other: Iterable[Any]) -> Any:
+        return other if replaces(other, self) else super().__iadd__(other)
+
+
+class TupleSnapshot(_Marked, tuple[Any, ...]):  # type: ignore[misc]
+    plain_type = tuple
+
+
+class TextSnapshot(_Marked, str):
+    plain_type = str
+
+
+_MARKED_TYPES: Final[dict[type, Any]] = {
+    **dict.fromkeys([dict, FrozenDict], DictSnapshot),
+    **dict.fromkeys([list, FrozenList], ListSnapshot),
+    tuple: TupleSnapshot,
+    str: TextSnapshot,
+}
+# A model has no room for a mark, so that is kept here, by id, for as long as the model lives.
+_marks_of_models: Final[dict[int, tuple[weakref.ref[Any], Mark]]] = {}
+Partial.__add__ = _later  # type: ignore[operator]
+
+
+def _marked(value: Any, mark: Mark) -> Any:
+    kind = _MARKED_TYPES.get(type(value))
+    if kind is not None:
+        snapshot = kind(value)
+        snapshot.mark = mark
+        return snapshot
+    key, marks = id(value), _marks_of_models
+    with suppress(TypeError):  # a number takes no weak reference, and is never unfinished
+        marks[key] = weakref.ref(value, lambda _: marks.pop(key, None)), mark
+    return value
+
+
+def _unfinished(value: Any, is_complete: Callable[[Path], bool]) -> frozenset[Path]:
+    found: list[tuple[Path, Any]] = [((), value)]
+    for path, part in found:  # it grows as we go
+        is_unordered = isinstance(part, (set, frozenset))
+        inside = [((*path, key), child) for key, child in members(part)]
+        found += [member for member in inside if is_unordered or not is_complete(member[0])]
+    return frozenset(path for path, _ in found)

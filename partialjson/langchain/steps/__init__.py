@@ -1,0 +1,1 @@
+"""The steps that follow a model or a parser."""
