@@ -48,7 +48,7 @@ class WholeToolCallsMiddleware(AgentMiddleware[Any, Any, Any]):
 
 
 class _Replies(BaseCallbackHandler):
-    """Mends each reply as its model ends, which is before the agent reads structured output from it.
+    """Mends each reply as its model ends, before the agent reads structured output from it.
 
     It keeps a streamed reply's chunks: in their sum, LangChain has closed any cut-off arguments.
     """

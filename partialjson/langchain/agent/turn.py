@@ -7,7 +7,6 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, message_chunk_to_message
 from langchain_core.runnables import RunnableConfig
 
-from partialjson.core.tool_call import ToolCall
 from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.history import History, with_every_call_answered
 from partialjson.langchain.agent.toolset import Toolset

@@ -125,7 +125,7 @@ class _AnswerStage:
         return values
 
     def _from_last_block(self, message: Any) -> Any:
-        """`message` without the blocks before a new text block, with which the parse starts again."""
+        """`message` without the blocks before a new text block, at which the parse restarts."""
         start = 0
         for place, block in enumerate(message.content):
             if isinstance(block, dict) and block.get("type") == "text" and block["text"].strip():

@@ -22,7 +22,6 @@ from partialjson._display import spell_path
 from partialjson.core.errors import ParseError
 from partialjson.langchain.parsers.answer import AnswerStep, Attempt
 from partialjson.langchain.runtime.chunks import joined
-from partialjson.langchain.runtime.errors import without_hints
 from partialjson.langchain.runtime.reply_calls import ReplyCalls, with_calls
 from partialjson.langchain.runtime.snapshots import RunSnapshots
 from partialjson.langchain.runtime.step import Step
@@ -124,7 +123,7 @@ def _fault(error: Exception) -> str:
     if isinstance(error, ParseError):
         place = f", at {_field(error.path)}" if error.path else ""
         after = f", after {error.doc!r}" if error.doc else ""
-        return f"The JSON cannot be read. {without_hints(error.msg)}{place}{after}."
+        return f"The JSON cannot be read. {error.fault()}{place}{after}."
     return f"{str(error).splitlines()[0]}."
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from typing import Any
 
@@ -16,8 +15,6 @@ from partialjson.langchain.runtime.chunks import joined, text_of
 
 PUBLIC_MODULE = "partialjson.langchain"
 BAD_REPLY = (ParseError, ValidationError, OutputParserException)
-
-_OPTION_HINT = re.compile(r" \((?:[^()]|\(\))*(?:\w=|\(\))(?:[^()]|\(\))*\)|\bmax_\w+=")
 
 
 def translate(error: Exception, chunks: list[Any], llm_output: str | None = None) -> Exception:
@@ -41,11 +38,6 @@ def parser_error(cause: Exception, llm_output: str) -> Exception:
     error.args = stock.args
     vars(error).update({**vars(cause), **vars(stock)}, _cause=cause)
     return error
-
-
-def without_hints(message: str) -> str:
-    """A `ParseError`'s message, for a reader who cannot set the options that it names."""
-    return _OPTION_HINT.sub("", message)
 
 
 @cache

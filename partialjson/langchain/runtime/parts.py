@@ -12,7 +12,7 @@ import pydantic
 import pydantic.v1
 
 from partialjson.core.values import MISSING, Path
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 _NO_PARTS: Final[list[Any]] = []
 
@@ -23,7 +23,7 @@ def members(value: Any, skip: int = 0) -> Iterator[tuple[Any, Any]]:
     if not isinstance(container, dict):
         return ((i, container[i]) for i in range(skip, len(container)))
     newest: list[Any] = list(islice(reversed(container.items()), max(0, len(container) - skip)))
-    return reversed(newest)
+    return iter(newest[::-1])
 
 
 def part_at(value: Any, path: Path) -> Any:

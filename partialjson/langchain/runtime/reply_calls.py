@@ -12,9 +12,7 @@ from langchain_core.messages.tool import tool_call
 from partialjson import _views
 from partialjson._pipeline import Pipeline
 from partialjson.core.ending import Ending
-from partialjson.core.errors import ParseError, RefusalError
 from partialjson.core.tool_call import ToolCall
-from partialjson.langchain.runtime.errors import without_hints
 from partialjson.views.calls.call import Status
 
 
@@ -56,16 +54,7 @@ class ReplyCalls:
         return _with_distinct_ids(self.so_far())
 
     def _drain(self) -> None:
-        try:
-            for call in self._pipeline.drain():
-                self._latest[call.index] = call
-        except ParseError as error:
-            # Our callers take no parsing options, so their errors should not offer one.
-            if not isinstance(error, RefusalError):
-                plain = without_hints(error.msg)
-                error.args = (str(error).replace(error.msg, plain, 1),)
-                error.msg = plain
-            raise
+        self._latest.update((call.index, call) for call in self._pipeline.drain())
 
 
 def with_calls(message: AIMessage, calls: list[ToolCall]) -> AIMessage:

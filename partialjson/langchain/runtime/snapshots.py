@@ -7,14 +7,14 @@ sum of two from one run is the later one. A value that is whole goes out plain, 
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final, NamedTuple
 
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.values import MISSING, Path, plain_copy, same_value
 from partialjson.langchain.runtime.parts import is_json, members
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 class Source(NamedTuple):
@@ -110,11 +110,11 @@ class DictSnapshot(_Marked, dict[str, Any]):
 class ListSnapshot(_Marked, list[Any]):
     plain_type = list
 
-    def __iadd__(self, other: Iterable[Any]) -> Any:
+    def __iadd__(self, other: Any) -> Any:
         return other if replaces(other, self) else super().__iadd__(other)
 
 
-class TupleSnapshot(_Marked, tuple[Any, ...]):  # type: ignore[misc]
+class TupleSnapshot(_Marked, tuple[Any, ...]):
     plain_type = tuple
 
 

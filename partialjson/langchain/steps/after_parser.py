@@ -20,7 +20,7 @@ from partialjson.langchain.runtime.parts import is_json, members, part_at
 from partialjson.langchain.runtime.snapshots import Mark, mark_of
 from partialjson.langchain.steps.early_matches import EarlyMatches
 from partialjson.langchain.steps.walk import Walk, could_become
-from partialjson.typed.partial import Partial
+from partialjson.typed.partial.models import Partial
 
 
 class _Follower:

@@ -43,7 +43,7 @@ class _MapStep(Step):
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         if getattr(sys.modules.get(self.__module__), self.get_name(), None) is self:
-            return self.get_name()  # as a decorator, it has taken its function's name
+            return str(self.name)  # as a decorator, it has taken its function's name
         return map_step, (self._function,)
 
     def _sum_inputs(self, inputs: list[Any]) -> Any:

@@ -11,7 +11,7 @@ from partialjson.langchain.runtime.parts import members, part_at
 
 
 class Walk:
-    """Goes once through a growing value, in order, and rests at the first part that is not whole."""
+    """Goes once through a growing value, in order, resting at each part that is not yet whole."""
 
     def __init__(self, pattern: Pattern) -> None:
         self._pattern = pattern
