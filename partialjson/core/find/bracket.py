@@ -26,9 +26,9 @@ AFTER_NAME: Final = 8  # rows[
 IN_QUOTES: Final = 16  # "["
 
 # The best document before it.
-NO_LEADER: Final = 1
+NO_LEADER: Final = 1  # or none that matters here
 OBJECT_LEADS: Final = 2
-ARRAY_LEADS: Final = 4
+NUMBERS_LEAD: Final = 4
 
 # How it opens.
 KEY: Final = 1  # {"a"   {a: 1   [{"a"
@@ -147,13 +147,17 @@ class Bracket:
         return False
 
 
+def kind_of_leader(last_mark: str) -> i64:
+    return OBJECT_LEADS if last_mark == "}" else NUMBERS_LEAD if last_mark.isdigit() else NO_LEADER
+
+
 def _closed_body(text: str, words: list[str], is_brace: bool) -> i64:
     if not text:
         return ONE_VALUE
     if is_brace:
         return WORDS
     if not _are_scalars(words):
-        return WORD_LIST if "," in text else WORDS
+        return WORD_LIST if "," in text and not text.endswith((".", "!", "?")) else WORDS
     are_whole = all([word.isdigit() for word in words])
     if len(words) < 2:
         return MARK if are_whole else ONE_VALUE

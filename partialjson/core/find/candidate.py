@@ -32,7 +32,7 @@ class Candidate:
         self.before = ""  # the text in front of it
         self.starts_line = False
         self.is_fenced = False
-        self.holds_objects = True  # it is an object or a list of them, as far as is known
+        self.last_mark = "}"  # before the closers of its arrays; a guess, until it is whole
         self.ends: i64 = ENDS_NOTHING
         self.has_witnessed_end = False  # markup has closed it in, so no later text is a part of it
         self.builder = Builder()
@@ -43,6 +43,10 @@ class Candidate:
 
     def has_own_lines(self) -> bool:
         return self.starts_line and self.ends >= ENDS_LINE
+
+    def holds_objects(self) -> bool:
+        """Whether it is an object or a list of them. Its items may be gone, so its text tells."""
+        return self.last_mark == "}"
 
     def is_placeholder(self) -> bool:
         if self.error is not None or self.builder.forgot:

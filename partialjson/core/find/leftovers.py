@@ -6,15 +6,18 @@ import re
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
+from partialjson.core.errors import AmbiguousError
 from partialjson.core.find.candidate import Candidate
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.markup.markup import Markup
+from partialjson.core.markup.markup import NO_FENCE, Markup
 from partialjson.core.repair import upcoming
 from partialjson.core.repair.upcoming import NOT_FOUND
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+TOO_EARLY: Final = "The document closed too early: more of it follows"
 _AFTER_A_MEMBER: Final = re.compile(r"""(?:["'\d\]}]|true|false|null),\s*"[^"\n]*"\s*:\s*\Z""")
 
 
@@ -32,13 +35,18 @@ def goes_on_after_comma(a: Lookahead, i: i64, root: Candidate, has_bare_keys: bo
     return end != NOT_FOUND and a.at(a.skip_space(end)) == ch.COMMA
 
 
+def follows_a_member(before: str) -> bool:
+    """Whether a value is itself a member, as in `Ada", "tags": [`."""
+    return '":' in before and _AFTER_A_MEMBER.search(before) is not None
+
+
 def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
     """Whether a root that `c` follows is a member, an item or the argument of a call."""
     before = root.before.rstrip()
     if before.endswith("="):
         return c == ch.CLOSE_PAREN or c == ch.COMMA or (c == ch.CLOSE_BRACE and is_in_brackets)
     if not (ch.is_closer(c) or c == ord("｝")):
-        return before.endswith(":") and _AFTER_A_MEMBER.search(before) is not None
+        return False
     if before.endswith((",", '":', '"：')):
         return True
     may_be_member = is_in_brackets or not root.builder.holds_object()
@@ -49,7 +57,8 @@ def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
 class Leftovers:
     """Follows the quotes and brackets of prose, to notice one that belongs to nothing in it."""
 
-    def __init__(self, markup: Markup) -> None:
+    def __init__(self, markup: Markup, ranking: Ranking) -> None:
+        self._ranking: Final = ranking
         self._markup: Final = markup
         self.depth: i64 = 0
         self._in_parentheses = False
@@ -66,19 +75,38 @@ class Leftovers:
             self._string_may_go_on = tail.rstrip("]} ").endswith('"')
             self._has_quote_since = False
 
-    def is_left_over(self, a: Lookahead, i: i64, c: i64) -> bool:
-        """It changes nothing, so that it can wait for more text. `count` comes after it."""
-        if c == ch.NEWLINE:
-            return self.has_lone_quote()
+    def see(self, i: i64, c: i64) -> None:
+        """Take in a character of prose, unless the look-ahead is starved by it."""
+        a = self._ranking.scan.ahead
+        is_left_over = self._is_watched() and self._is_left_over(a, i, c)
+        if not a.starved:
+            self._count(c)
+            if is_left_over:
+                self._ranking.refuse_leader(AmbiguousError, TOO_EARLY, i)
+
+    def see_markup(self, is_marker: bool) -> None:
+        leader = self._ranking.leader
+        if leader is not None and (is_marker or leader.is_fenced):
+            leader.has_witnessed_end = True
+        self._count(ch.NEWLINE)
+
+    def _is_watched(self) -> bool:
+        """Whether the text here may be the rest of the best document so far."""
+        leader = self._ranking.leader
+        if leader is None or leader.has_witnessed_end:
+            return False
+        return leader.is_fenced or self._markup.fence == NO_FENCE
+
+    def _is_left_over(self, a: Lookahead, i: i64, c: i64) -> bool:
+        if c == ch.NEWLINE:  # a lone quote: in `["row[\"id"] + 1", "b"`, the first `"]` was text
+            return self._string_may_go_on and self._has_quote_since and self._in_quotes
         if c == ch.QUOTE:
             return self._ends_a_string(a, i)
-        return ch.is_closer(c) and self.depth == 0 and not self._is_prose(a, i, c)
+        if c == ch.COMMA:
+            return self._markup.starts_line
+        return ch.is_closer(c) and self.depth == 0 and not self._is_prose(a, i)
 
-    def has_lone_quote(self) -> bool:
-        """In `["row[\\"id"] + 1", "b"`, the quote and bracket that seemed to end it were text."""
-        return self._string_may_go_on and self._has_quote_since and self._in_quotes
-
-    def count(self, c: i64) -> None:
+    def _count(self, c: i64) -> None:
         if c == ch.NEWLINE:
             self._in_parentheses = self._in_quotes = self._string_may_go_on = False
         elif c == ch.QUOTE:
@@ -98,7 +126,7 @@ class Leftovers:
             return False
         return upcoming.after_quoted_key(a, a.skip_space(i + 2)) != NOT_FOUND
 
-    def _is_prose(self, a: Lookahead, i: i64, c: i64) -> bool:
+    def _is_prose(self, a: Lookahead, i: i64) -> bool:
         """`(0, 1]`, `:]`, `"}"` and `end it with } or` are no part of a document."""
         markup = self._markup
         last = markup.last
@@ -109,8 +137,5 @@ class Leftovers:
         if ch.is_quote(last):
             return a.at(i + 1) == last
         is_word = last == ch.SPACE and ch.is_alnum(markup.last_mark) and not markup.starts_line
-        return (
-            is_word
-            and not ch.is_one_of(a.at(a.skip_blanks(i + 1)), "\r\n]}")
-            and (a.at(a.skip_blanks(i + 1)) != ch.END)
-        )
+        after = a.at(a.skip_blanks(i + 1))
+        return is_word and after != ch.END and not ch.is_one_of(after, "\r\n]}")

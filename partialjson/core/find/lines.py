@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
 from partialjson.core.lookahead import Lookahead
@@ -16,12 +15,6 @@ if TYPE_CHECKING:
 
 _DECLARATIONS: Final = ("export", "const", "let", "var")
 _HALF_LITERALS: Final = ("tr", "tru", "fa", "fal", "fals", "nu", "nul")
-_EVENT_FIELDS: Final = ("data", "event", "id", "retry")
-# Headings that a model puts in its prose, as in `Thought: ...`.
-_HEADING: Final = re.compile(
-    r"(?:Answer|Result|Output|Response|Json|Input|Action|Arg(?:ument)?|Parameter"
-    r"|Thought|Observation|Question|Reason(?:ing)?|Explanation|Note|Source|Example|Format)s?",
-)
 
 
 def starts_scalar(a: Lookahead, i: i64) -> bool:
@@ -64,29 +57,3 @@ def after_assignment(a: Lookahead, i: i64) -> i64:
         return NOT_FOUND
     value = a.skip_space(end + 1)
     return value if ch.is_opener(a.at(value)) else NOT_FOUND
-
-
-@final
-class KeyedLine:
-    """A `key: value` line. Two in a row are YAML or server-sent events."""
-
-    def __init__(self, key: str, value_pos: i64) -> None:
-        self.key: Final = key
-        self.value_pos: Final[i64] = value_pos
-        self.format = ""  # once it is known to be one of several
-
-    def follow(self, previous: KeyedLine) -> None:
-        are_events = previous.key in _EVENT_FIELDS and self.key in _EVENT_FIELDS
-        self.format = "raw server-sent events" if are_events else "YAML"
-
-
-def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:
-    start = i + 2 if a.spells(i, "- ") else i
-    end = a.skip_name(start, "_-")
-    if end == start or not a.spells(end, ":") or not ch.is_space(a.at(end + 1)):
-        return None
-    key = a.text[start:end]
-    value = a.skip_blanks(end + 1)
-    introduces = ch.is_line_end(a.at(value)) and ch.is_upper(a.at(start))
-    is_heading = introduces or _HEADING.fullmatch(key.title() if key.isupper() else key) is not None
-    return None if is_heading else KeyedLine(key, base + value)

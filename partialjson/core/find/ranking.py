@@ -65,6 +65,13 @@ class Ranking:
         """It is malformed or cut off, or later text shows that it is not what it seemed."""
         candidate.error = error
 
+    def refuse_leader(self, kind: type[ParseError], message: str, i: i64) -> None:
+        s, leader = self.scan, self.leader
+        if leader is not None and leader.error is None:
+            self.refuse(
+                leader, s.source.error(kind, message, s.base + i, (), leader.builder.plain())
+            )
+
     def drop(self, candidate: Candidate) -> None:
         """The candidate has lost, or was only prose."""
         if candidate is self.shown:
@@ -137,10 +144,11 @@ class Ranking:
 
     def _is_remark(self, candidate: Candidate, leader: Candidate) -> bool:
         """Whether a value that is better set apart only illustrates the answer before it."""
-        return rivals.stands_as_answer(leader) and (
-            wording.is_example(candidate.before)
-            or (not rivals.is_meant_anew(candidate) and self._quotes(candidate, leader))
-        )
+        if not rivals.stands_as_answer(leader) or rivals.is_meant_anew(candidate):
+            return False
+        if wording.is_the_answer(leader.before):
+            return not self._quotes(leader, candidate)
+        return wording.is_example(candidate.before) or self._quotes(candidate, leader)
 
     def _explains(self, candidate: Candidate, leader: Candidate) -> bool:
         """Whether a sentence only explains the value in a code fence."""

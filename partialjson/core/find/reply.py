@@ -29,13 +29,13 @@ from typing import TYPE_CHECKING, Final, final
 from partialjson.core import chars as ch
 from partialjson.core import scan as st
 from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
-from partialjson.core.find import bracket, lines, rivals, wording
+from partialjson.core.find import bracket, leftovers, lines, rivals, wording
 from partialjson.core.find import candidate as cd
 from partialjson.core.find.bracket import Bracket
 from partialjson.core.find.broken import BrokenDocument
 from partialjson.core.find.candidate import Candidate
-from partialjson.core.find.leftovers import Leftovers, goes_on_after_comma, is_fragment
-from partialjson.core.find.lines import KeyedLine
+from partialjson.core.find.keyed_lines import KeyedLine, keyed_line
+from partialjson.core.find.leftovers import TOO_EARLY, Leftovers
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
 from partialjson.core.find.rules import starts_value
@@ -64,7 +64,7 @@ _WORDS_BEFORE: Final = 96
 _TAIL: Final = 32
 _NO_CANDIDATE: Final = Candidate(cd.IN_SENTENCE, 0)
 _NOT_BROKEN: Final = BrokenDocument(0, False)
-_TOO_EARLY: Final = "The document closed too early: more of it follows"
+_PART_OF_ANOTHER: Final = "This value is only a part of another"
 _NEVER_OPENED: Final = "This line is a piece of a value that never opened"
 
 
@@ -73,7 +73,7 @@ class ReplyLocator(Locator):
     def __init__(self, scan: Scan, ranking: Ranking) -> None:
         super().__init__(scan, ranking)
         self._markup: Final = Markup(scan.ahead, scan.settings.reasoning)
-        self._leftovers: Final = Leftovers(self._markup)
+        self._leftovers: Final = Leftovers(self._markup, ranking)
         self._shortcut: Final = Shortcut()
         self._phase: i64 = PROSE
         self._candidate = _NO_CANDIDATE
@@ -117,8 +117,7 @@ class ReplyLocator(Locator):
     def end(self, cause: str) -> None:
         s, markup, leader = self.scan, self._markup, self.ranking.leader
         phase = self._before_comment if self._phase == COMMENT else self._phase
-        if self._leftovers.has_lone_quote():
-            self._contradict(0)
+        self._leftovers.see(0, ch.NEWLINE)
         if phase == AFTER or phase == ALONE:
             self._finish(cd.ENDS_REPLY)
         elif phase == BROKEN:
@@ -155,13 +154,10 @@ class ReplyLocator(Locator):
             self.ranking.withdraw_all(self.scan.base + i)
         if is_marker and markup.marker.body == mk.NOT_JSON:
             self._other_format = f"a tool call in {markup.marker.family} format"
-        leader = self.ranking.leader
-        if leader is not None and (is_marker or leader.is_fenced):
-            leader.has_witnessed_end = True
+        self._leftovers.see_markup(is_marker)
         self._phase = PROSE
         self._next_rank = _NO_RANK
         self._line = None
-        self._leftovers.count(ch.NEWLINE)
         return markup.step(text, i)
 
     def _opens_comment(self, i: i64) -> bool:
@@ -220,33 +216,8 @@ class ReplyLocator(Locator):
         return end
 
     def _pass(self, text: str, i: i64, c: i64) -> i64:
-        self._check_leftover(i, c)
+        self._leftovers.see(i, c)
         return i if self.scan.ahead.starved else self._markup.step(text, i)
-
-    def _check_leftover(self, i: i64, c: i64) -> None:
-        a = self.scan.ahead
-        is_left_over = self._is_watched() and self._leftovers.is_left_over(a, i, c)
-        if not a.starved:
-            self._leftovers.count(c)
-            if is_left_over:
-                self._contradict(i)
-
-    def _is_watched(self) -> bool:
-        """Whether the text here may be the rest of the best document so far."""
-        leader = self.ranking.leader
-        if leader is None or leader.has_witnessed_end:
-            return False
-        return leader.is_fenced or self._markup.fence == mu.NO_FENCE
-
-    def _contradict(self, i: i64) -> None:
-        if self._is_watched():
-            self._refuse_leader(AmbiguousError, _TOO_EARLY, i)
-
-    def _refuse_leader(self, kind: type[ParseError], message: str, i: i64) -> None:
-        s, leader = self.scan, self.ranking.leader
-        if leader is not None and leader.error is None:
-            partial = leader.builder.plain()
-            self.ranking.refuse(leader, s.source.error(kind, message, s.base + i, (), partial))
 
     # Into a value.
 
@@ -264,7 +235,7 @@ class ReplyLocator(Locator):
         is_piece = is_member or (is_record and lines.is_broken_record(a, i))
         may_be_code = markup.is_first and markup.fence >= mu.PLAIN_FENCE
         value = lines.after_assignment(a, i) if may_be_code else NOT_FOUND
-        line = lines.keyed_line(a, i, s.base) if markup.starts_line else None
+        line = keyed_line(a, i, s.base) if markup.starts_line else None
         if a.starved:
             return i
         if is_piece and not is_next and self.ranking.leader is not None:
@@ -282,9 +253,10 @@ class ReplyLocator(Locator):
             markup.pass_value(ch.EQUALS)
             self._next_rank = cd.IN_CODE
             return value
-        starts_line = markup.starts_line
+        is_continued = line is None and (c == ch.HASH or markup.last == ch.SPACE)
+        is_new_line = markup.starts_line and not is_continued
         end = self._pass_prose(text, i, c)
-        if end > i and starts_line:
+        if end > i and is_new_line:
             self._start_line(line, i)
         return end
 
@@ -303,12 +275,12 @@ class ReplyLocator(Locator):
 
     def _start_line(self, line: KeyedLine | None, i: i64) -> None:
         previous, leader = self._line, self.ranking.leader
-        self._line = line
+        self._line = line if previous is not None or (line is not None and line.key) else None
         if line is not None and previous is not None:
             line.follow(previous)
             self._other_format = line.format
             if leader is not None and leader.pos == previous.value_pos:
-                self._refuse_leader(ParseError, _part_of(line.format), i)
+                self.ranking.refuse_leader(ParseError, line.complaint(), i)
 
     def _read_bracket(self, text: str, i: i64, c: i64) -> i64:
         s = self.scan
@@ -335,10 +307,9 @@ class ReplyLocator(Locator):
             self._enter(i, rank, rank == cd.IN_CODE, True)
         self._candidate.before = before
         self._begin()
-        line = self._line
-        if line is not None and line.format and line.value_pos == s.base + i:
-            error = s.source.error(ParseError, _part_of(line.format), s.base + i, (), None)
-            self.fail(error, i)
+        complaint = self._why_only_a_part(i, before)
+        if complaint:
+            self.fail(s.source.error(ParseError, complaint, s.base + i, (), None), i)
             return i + 1 if is_open else i
         if is_open:
             s.state = st.FIRST_KEY
@@ -347,6 +318,12 @@ class ReplyLocator(Locator):
             self.close_root(end)
             return end
         return i + 1 if is_open else i
+
+    def _why_only_a_part(self, i: i64, before: str) -> str:
+        line = self._line
+        if line is not None and line.format and line.value_pos == self.scan.base + i:
+            return line.complaint()
+        return _PART_OF_ANOTHER if leftovers.follows_a_member(before) else ""
 
     def _position(self, c: i64) -> i64:
         markup = self._markup
@@ -361,7 +338,7 @@ class ReplyLocator(Locator):
         leader = self.ranking.leader
         if leader is None or self.ranking.takes_all or self._markup.fence != mu.NO_FENCE:
             return bracket.NO_LEADER
-        return bracket.OBJECT_LEADS if leader.holds_objects else bracket.ARRAY_LEADS
+        return bracket.kind_of_leader(leader.last_mark)
 
     def _rank(self) -> i64:
         """The rank of a value that starts here."""
@@ -390,7 +367,7 @@ class ReplyLocator(Locator):
 
     def close_root(self, i: i64) -> None:
         tail = self._leave_document(i)
-        self._candidate.holds_objects = tail.rstrip("] \t\r\n").endswith("}")
+        self._candidate.last_mark = tail.rstrip("] \t\r\n")[-1:]
         self._leftovers.end_root(tail)
         self._commas = self._line_ends = 0
         if self._retreat is None and self._candidate.rank != cd.IN_CODE:
@@ -428,8 +405,8 @@ class ReplyLocator(Locator):
         if ch.is_space(c):
             self._line_ends += 1 if c == ch.NEWLINE else 0
             return self._pass(text, i, c)
-        if self._commas == 0 and is_fragment(it, c, self._leftovers.depth > 0):
-            return self._refuse(ParseError, "This value is only a part of another", i)
+        if self._commas == 0 and leftovers.is_fragment(it, c, self._leftovers.depth > 0):
+            return self._refuse(ParseError, _PART_OF_ANOTHER, i)
         if ch.is_comma(c) or c == ch.SEMICOLON:
             self._commas += 1
             markup.pass_value(c)
@@ -443,15 +420,15 @@ class ReplyLocator(Locator):
         if (not is_heading and self._opens_comment(i)) or a.starved:
             return i
         if self._commas > 0:
-            goes_on = goes_on_after_comma(a, i, it, s.bare_keys)
+            goes_on = leftovers.goes_on_after_comma(a, i, it, s.bare_keys)
         else:
-            goes_on = self._line_ends < 2 and lines.starts_member(a, i)
+            goes_on = (self._line_ends < 2 or markup.last == ch.SPACE) and lines.starts_member(a, i)
         ends = rivals.what_it_ends(a, i, self._line_ends > 0)
         if a.starved:
             return i
         if goes_on:
-            return self._refuse(AmbiguousError, _TOO_EARLY, i)
-        if not (it.is_fenced or self._line_ends > 0 or it.holds_objects):
+            return self._refuse(AmbiguousError, TOO_EARLY, i)
+        if not (it.is_fenced or self._line_ends > 0 or it.holds_objects()):
             if c == ch.OPEN_PAREN and markup.last == ch.CLOSE_BRACKET:  # the text of a link
                 self._give_up(i)
                 return i
@@ -463,7 +440,7 @@ class ReplyLocator(Locator):
 
     def _read_extra_closer(self, i: i64, c: i64) -> i64:
         if self._commas > 0:
-            return self._refuse(AmbiguousError, _TOO_EARLY, i)
+            return self._refuse(AmbiguousError, TOO_EARLY, i)
         try:
             self.scan.drop_extra_closer(i)
         except ParseError as error:
@@ -493,7 +470,7 @@ class ReplyLocator(Locator):
             self._finish(cd.ENDS_LINE)
             return i
         if c == ch.QUOTE or c == ch.NEWLINE:
-            self._check_leftover(i, c)
+            self._leftovers.see(i, c)
             if self.scan.ahead.starved:
                 return i
         self._broken.count(c, self._markup.is_escaped())
@@ -524,7 +501,3 @@ class ReplyLocator(Locator):
         if self._retreat is not None:
             self.scan.source.unpin(self._retreat)
             self._retreat = None
-
-
-def _part_of(format: str) -> str:
-    return f"The reply is {format}, not JSON: this value is only a part of it"

@@ -31,11 +31,13 @@ def may_be_meant(later: Candidate, leader: Candidate) -> bool:
         return False
     if wording.is_announcement(later.before):
         return True
-    if leader.builder.holds_object() and not later.holds_objects:
+    if leader.builder.holds_object() and not later.holds_objects():
         return False
     if later.has_own_lines() or later.ends == cd.ENDS_REPLY:
         return True
-    return later.ends == cd.ENDS_LAST_SENTENCE and not wording.is_aside(later.before)
+    if later.ends == cd.ENDS_NOTHING or wording.is_aside(later.before):
+        return False
+    return later.ends == cd.ENDS_LAST_SENTENCE or _has_same_keys(later, leader)
 
 
 def is_meant_anew(later: Candidate) -> bool:
@@ -48,3 +50,10 @@ def stands_as_answer(leader: Candidate) -> bool:
     """Whether an example or a quotation, however well set apart, may not unseat it."""
     is_given = leader.has_own_lines() or wording.is_announcement(leader.before)
     return is_given and leader.error is None and not wording.is_aside(leader.before)
+
+
+def _has_same_keys(later: Candidate, leader: Candidate) -> bool:
+    if later.error is not None or leader.error is not None:
+        return False
+    one, other = later.builder.peek(), leader.builder.peek()
+    return isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys()

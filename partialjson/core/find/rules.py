@@ -98,7 +98,7 @@ RULES: Final = [
          introduction=_INTRODUCED, body=b.MARK, follower=b.LINE_END | b.PUNCTUATION),
     Rule("numbers that may outdate a list", VALUE, "Given: [2, 1]. In order [1, 2].",
          "Given: [2, 1]. Papers [1, 2] agree.",
-         leader=b.ARRAY_LEADS, body=b.NUMBERS, follower=b.LINE_END | b.PUNCTUATION),
+         leader=b.NUMBERS_LEAD, body=b.NUMBERS, follower=b.LINE_END | b.PUNCTUATION),
 ]
 # fmt: on
 

@@ -28,21 +28,23 @@ _VALUE_END: Final = re.compile(r"(?s).*(?:[]}]|```)")
 _SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。)(?=\s*\S)")
 _CORRECTION: Final = re.compile(
     r"(?i)\b(?:wait|actually|sorry|oops|apolog\w+|wrong|mistake|correct(?:ed|ion)|revised"
-    r"|updated|fixed|rather|I meant?)\b|更正|修正|抱歉"
+    r"|updated|fixed|I meant?|second thought|on reflection|scratch that)\b|更正|修正|抱歉"
 )
 _ANSWER: Final = re.compile(
     r"(?i)(?:\b(?:answer|result|output|response|final\s\w+)(?:\s(?:is|(?:would|should)\sbe))?"
     r"|答案[是为]?|</\w+)\W*\Z"
 )
 _EXAMPLE: Final = re.compile(r"(?i)\b(?:example|e\.g|for instance|as in|such as|usage)\b|例如")
-_SUPPOSITION: Final = re.compile(r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|not)\b")
+_SUPPOSITION: Final = re.compile(
+    r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|expected|the form)\b|\bnot\W*\Z"
+)
 
 
 def introduction(before: str) -> i64:
     if before.endswith("<sup>"):
         return CITING
     unwrapped = before.rstrip("`*")
-    if before.endswith(">") or (unwrapped != before and unwrapped[-1:] in " \n"):
+    if before.endswith((">", "boxed{")) or (unwrapped != before and unwrapped[-1:] in " \n"):
         return WRAPPER
     words = before.rstrip(" \t\r\n`*")
     last_word = words[-_WORD_SIZE:].rstrip(":.*").lower().replace("*", " ").split()[-1:]
@@ -64,6 +66,12 @@ def is_correction(before: str) -> bool:
 def is_announcement(before: str) -> bool:
     """`The answer is`, or the closing tag of what may have been reasoning."""
     return _ANSWER.search(_prose(before)) is not None
+
+
+def is_the_answer(before: str) -> bool:
+    """An announcement that says `answer`; a result or an output may be a tool's."""
+    match = _ANSWER.search(_prose(before))
+    return match is not None and "answer" in match[0].lower()
 
 
 def is_example(before: str) -> bool:

@@ -220,8 +220,9 @@ class Markup:
         is_quoted = ch.is_one_of(self.last, "`\"'") and ch.is_one_of(self._before_last, " \n(")
         if is_quoted and a.at(end) == self.last:
             return True
+        follows_word = self.last == ch.SPACE and ch.is_alnum(self._before_last)
         if self.region != CONTENT:
-            return False
+            return self.region == REASONING and follows_word and _word_follows(a, end)
         is_closer = marker.role == mk.CLOSES_REASONING
         if self._open_backticks > 0 or (is_closer and self._opener_was_mentioned):
             return True
@@ -229,10 +230,7 @@ class Markup:
             return marker.role == mk.OPENS_CALL
         if self.fence != NO_FENCE:  # reasoning may have left it open
             return not (is_closer and (self.starts_line or self.is_first))
-        if self.last != ch.SPACE or not ch.is_alnum(self._before_last):
-            return False
-        c = a.at(end)
-        return ch.is_one_of(c, ".,;:)/") or (c == ch.SPACE and ch.is_lower(a.at(end + 1)))
+        return follows_word and (ch.is_one_of(a.at(end), ".,;:)/") or _word_follows(a, end))
 
     def _take_marker(self) -> None:
         marker = self.marker
@@ -303,6 +301,10 @@ def _is_stop(c: i64) -> bool:
     if c < ch.OPEN_BRACKET:
         return c == ch.OPEN_PAREN or c == ch.CLOSE_PAREN
     return c == ch.BACKTICK or ch.is_opener(c) or ch.is_closer(c)
+
+
+def _word_follows(a: Lookahead, i: i64) -> bool:
+    return a.at(i) == ch.SPACE and ch.is_lower(a.at(i + 1))
 
 
 def _takes_glue(c: i64) -> bool:

@@ -1,0 +1,68 @@
+"""`key: value` lines. Two together are another format, and a value on one is only a part of it."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final, final
+
+from partialjson.core import chars as ch
+from partialjson.core.lookahead import Lookahead
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_EVENT_FIELDS: Final = ("data", "event", "id", "retry")
+_WORDS_IN_KEY: Final = 3
+# The last word of a heading that a model puts in its prose, as in `Action Input: ...`.
+_HEADING: Final = re.compile(
+    r"(?i)(?:answer|result|output|response|json|input|action|arg(?:ument)?|parameter|thought"
+    r"|observation|question|reason(?:ing)?|explanation|note|source|example|format|is|are)s?"
+)
+
+
+@final
+class KeyedLine:
+    def __init__(self, key: str, separator: i64, value_pos: i64) -> None:
+        self.key: Final = key  # or "", for an item of a list
+        self.separator: Final[i64] = separator
+        self.value_pos: Final[i64] = value_pos
+        self.format = ""  # once it is known to be one of several
+
+    def follow(self, previous: KeyedLine) -> None:
+        if self.separator == ch.EQUALS:
+            self.format = "TOML or code"
+        elif previous.key in _EVENT_FIELDS and self.key in _EVENT_FIELDS:
+            self.format = "raw server-sent events"
+        else:
+            self.format = "YAML"
+
+    def complaint(self) -> str:
+        return f"The reply is {self.format}, not JSON: this value is only a part of it"
+
+
+def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:
+    start = a.skip_any(i, "-* ")
+    if a.at(i) == ch.MINUS and ch.is_opener(a.at(start)):
+        return KeyedLine("", ch.COLON, base + start)
+    end = a.skip_name(start, "_- ")
+    words = a.text[start:end].split()
+    end = a.skip_any(end, "*")
+    separator = a.at(end)
+    if not (ch.is_one_of(separator, ":=") and 0 < len(words) <= _WORDS_IN_KEY):
+        return None
+    value = a.skip_any(end + 1, "* \t")
+    if words[0].islower() and len(words) == 1:
+        is_key = ch.is_space(a.at(end + 1)) or separator == ch.EQUALS or words[0] in _EVENT_FIELDS
+    else:
+        is_key = not _is_heading(a, words, value)
+    return KeyedLine(words[0], separator, base + value) if is_key else None
+
+
+def _is_heading(a: Lookahead, words: list[str], value: i64) -> bool:
+    """Whether the words before a colon head a sentence, a paragraph or the answer."""
+    if _HEADING.fullmatch(words[-1]) is not None:
+        return True
+    stop = a.find_any(value, "[{\r\n")
+    if stop == value:
+        return ch.is_line_end(a.at(stop)) or (len(words) > 1 and a.at(stop) == ch.OPEN_BRACE)
+    return a.at(stop) == ch.FAR or a.text[value:stop].rstrip().endswith((".", "!", ":"))
