@@ -125,6 +125,7 @@ class Merge(View):
 
     def close(self, ending: Ending) -> None:
         self._tell("close", ending)
+        self.gather()
 
     def result(self) -> Any:
         return self._main.result()
