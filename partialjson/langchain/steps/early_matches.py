@@ -14,7 +14,7 @@ from partialjson.core.values import MISSING, Path, same_value
 from partialjson.langchain.runtime.parts import is_json, is_single, part_at
 from partialjson.langchain.runtime.snapshots import Mark, Source
 from partialjson.langchain.steps.walk import Walk, comes_last
-from partialjson.typed import core_schemas
+from partialjson.typed.schema import core_schemas
 from partialjson.views.items import Items
 
 Matches = Iterable[tuple[Path, Any]]

@@ -55,8 +55,6 @@ _lock = RLock()
 
 
 class Partial(BaseModel):
-    __slots__ = ("__mark__",)  # a note from a LangChain parser to the steps after it; not data
-
     model_config = ConfigDict(
         frozen=True, protected_namespaces=(), validate_by_name=True, defer_build=True
     )
@@ -67,10 +65,6 @@ class Partial(BaseModel):
         if not isinstance(other, Partial):
             return NotImplemented
         return self.model_fields_set == other.model_fields_set and super().__eq__(other)
-
-    def __add__(self, other: object) -> Any:
-        """LangChain adds up a stream's outputs, and each of these replaces the one before."""
-        return other if isinstance(other, (Partial, self.__partial_of__)) else NotImplemented
 
     def __hash__(self) -> int:
         return hash((type(self), *vars(self).values()))
