@@ -70,8 +70,9 @@ class Merge(View):
                 for output in outputs:
                     self.out.append((member.name, output))
                 outputs.clear()
-        if self._failure is not None:
-            raise self._failure
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure
 
     def feed(self, chunk: object) -> None:
         for member in self._reading:
