@@ -16,7 +16,7 @@ from collections.abc import (
 )
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
-from weakref import WeakKeyDictionary
+from weakref import ref
 
 from partialjson import _views
 from partialjson._drivers import AsyncDriver, Driver, SyncDriver
@@ -50,7 +50,8 @@ class _BaseStream(Generic[Outputs]):
         self._driver: Driver[Outputs] = driver
         self._options = options
         self._snapshots: View | None = None
-        self._offers: WeakKeyDictionary[object, MakeView] = WeakKeyDictionary()
+        # Weakly, since it is by being let go of that an abandoned loop closes the source.
+        self._offers: dict[ref[Any], MakeView] = {}
 
     @property
     def exhausted(self) -> bool:
@@ -77,7 +78,7 @@ class _BaseStream(Generic[Outputs]):
     def _offer(self, make: MakeView) -> Outputs:
         """A view's output, which claims the stream when it is first read, or else is merged."""
         outputs = self._driver.outputs(make(self._options))
-        self._offers[outputs] = make
+        self._offers[ref(outputs)] = make
         return outputs
 
     def _offer_snapshots(self) -> Outputs:
@@ -99,9 +100,9 @@ class _BaseStream(Generic[Outputs]):
     def _maker(self, name: str, view: object) -> MakeView:
         if view is self:
             return _views.snapshots
-        if not (isinstance(view, (Generator, AsyncGenerator)) and view in self._offers):
+        if not (isinstance(view, (Generator, AsyncGenerator)) and ref(view) in self._offers):
             raise TypeError(f"{name} must be this stream, or one of its views such as content()")
-        return self._offers[view]
+        return self._offers[ref(view)]
 
     def _view(self) -> View:
         """The view that is being read, or else one that gives only the final value."""

@@ -57,7 +57,8 @@ class Content(SplitView):
 
     def close(self, ending: Ending) -> None:
         super().close(ending)
-        if ending.is_cut and not (self._has_called or self.settings.allow_truncated):
+        is_cut = ending.is_cut or self.splitter.is_in_reasoning()
+        if is_cut and not (self._has_called or self.settings.allow_truncated):
             self._cut = ending
 
     def result(self) -> Any:

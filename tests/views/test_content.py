@@ -67,6 +67,13 @@ def test_cut_off_text_is_all_given_but_is_no_final_value():
     assert "".join(stream.content()) == stream.collect()
 
 
+def test_a_reply_that_ends_in_its_reasoning_has_no_final_value():
+    stream = pj.stream(["<think>Perhaps"])
+    assert list(stream.content()) == []
+    with pytest.raises(pj.TruncatedError):
+        stream.collect()
+
+
 def test_text_before_a_cut_off_call_is_whole():
     stream = pj.stream(events("chat", Reply("On it.", calls=[Call("f", '{"a')], finish="length")))
     assert "".join(stream.content()) == stream.collect() == "On it."
