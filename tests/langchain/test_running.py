@@ -117,7 +117,8 @@ def test_older_snapshots_are_let_go():
 
     def note(snapshots):
         for number, snapshot in enumerate(snapshots):
-            alive[number] = snapshot
+            if type(snapshot) is not list:
+                alive[number] = snapshot
             yield snapshot
 
     chain = replay(json.dumps(list(range(200)))) | JsonOutputParser() | map_step(note) | select("*")

@@ -73,7 +73,7 @@ def test_every_shape_ends_with_the_stock_value_and_its_patches_lead_there(name, 
 
 def test_arguments_grow():
     chain = replay(call_chunks("Write", '{"path": "notes"}')) | JsonOutputToolsParser()
-    growth = [{}, {"path": ""}, {"path": "note"}, {"path": "notes"}]
+    growth = [{}, {"path": ""}, {"path": "note"}, *[{"path": "notes"}] * 2]
     assert streamed(chain) == [[], *([{"args": args, "type": "Write"}] for args in growth)]
 
 
@@ -97,7 +97,7 @@ def test_changing_a_snapshot_changes_no_other():
     for snapshot in chain.stream("hi"):
         seen.append(repr(snapshot))
         wreck(snapshot)
-    assert seen[:-1] == [repr(snapshot) for snapshot in streamed(chain)]
+    assert seen == [repr(snapshot) for snapshot in streamed(chain)]
     assert seen[-1] == repr(invoked(chain))
 
 

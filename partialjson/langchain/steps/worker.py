@@ -12,8 +12,9 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from partialjson.langchain.runtime.tracing import close
 
@@ -22,7 +23,8 @@ _PATIENCE: Final = 0.001
 _NEEDS_INPUT: Final = object()
 
 
-class _End(NamedTuple):
+@dataclass
+class _End:
     error: BaseException | None = None
 
 
