@@ -10,6 +10,8 @@ from typing import Any
 from sseclient import SSEClient
 
 from partialjson.cli.failure import Failure
+from partialjson.providers.fields import provider_error
+from partialjson.providers.intake import KEEP_ALIVE
 
 _EXCERPT = 300
 
@@ -29,17 +31,27 @@ def provider_items(chunks: Iterator[bytes]) -> Iterator[Any]:
 
     count = 0
     for count, event in enumerate(SSEClient(checked()).events(), 1):
-        if event.data.strip() not in ("", "[DONE]"):
-            yield _item(event.data, count)
+        if event.event == "error":
+            fields = {"message": event.data[:_EXCERPT], **(_object(event.data) or {})}
+            raise provider_error(fields.get("error") or fields)
+        if event.event not in KEEP_ALIVE and event.data.strip() not in ("", "[DONE]"):
+            yield _item(event.event, event.data, count)
     if not count:  # most often an HTTP error's body
         raise Failure(f"the input holds no server-sent events: {' '.join(opening.split())!r}")
 
 
-def _item(data: str, number: int) -> dict[str, Any]:
-    try:
-        item = json.loads(data)
-    except (ValueError, RecursionError):
-        item = None
-    if not isinstance(item, dict):
+def _item(name: str, data: str, number: int) -> dict[str, Any]:
+    item = _object(data)
+    if item is None:
         raise Failure(f"event {number} is cut off, or is not a JSON object: {data[:_EXCERPT]!r}")
-    return item
+    # A server may give an event's type only as its name. A chunk has no type, whatever its name.
+    is_chunk = name == "message" or "choices" in item or "candidates" in item
+    return item if is_chunk else {"type": name, **item}
+
+
+def _object(data: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None

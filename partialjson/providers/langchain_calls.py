@@ -119,7 +119,7 @@ class LangChainCalls:
 
 
 def _raw_arguments(message: Fields) -> dict[str, str]:
-    """Each call's arguments as the model wrote them, by id, where the message has kept them."""
+    """Each call's arguments as the model wrote them, or "", by id, in the model's order."""
     found: list[tuple[Any, Any]] = []
     for member in as_list(fields_at(message, "additional_kwargs").get("tool_calls")):
         call = fields_of(member)
@@ -133,4 +133,6 @@ def _raw_arguments(message: Fields) -> dict[str, str]:
     for id, text in found:
         if id and isinstance(text, str):
             raw[id] = text if raw.get(id, text) == text else ""  # a shared id settles nothing
+        elif id:
+            raw.setdefault(id, "")
     return raw

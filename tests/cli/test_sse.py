@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from support.terminal import read_until
 from support.wire import PROTOCOLS, Reply, sse
 
+SENT_AS_EVENTS = [*PROTOCOLS, "gemini", "cohere", "mistral"]
 TEXT = '{"name": "Côte", "n": 1250}'
 
 
@@ -9,7 +12,7 @@ def raw(protocol, *text, **fields):
     return "".join(sse(protocol, Reply(*text, **fields)))
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("protocol", SENT_AS_EVENTS)
 @pytest.mark.parametrize(
     "saved",
     [
@@ -17,6 +20,9 @@ def raw(protocol, *text, **fields):
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.rstrip(),
+        lambda text: 'event: ping\ndata: 12:00\n\nevent: ping\ndata: {"at": 1}\n\n' + text,
+        lambda text: re.sub(r'data: {"type": "[^"]*",? ?', "data: {", text),
+        lambda text: re.sub(r"^data: (?={.(id|cand))", "event: chunk\ndata: ", text, flags=re.M),
         lambda text: "HTTP/1.1 200 OK\ncontent-type: text/event-stream\n\n: ping\n\n" + text,
     ],
 )
@@ -40,11 +46,25 @@ def test_a_reply_that_fails(run, protocol, fields, words):
     assert words in err
 
 
+@pytest.mark.parametrize("protocol", ["gemini", "cohere", "mistral"])
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({"finish": "length"}, "ends before"), ({"error": "Busy"}, "reported an error")],
+)
+def test_the_other_providers_failures(run, protocol, fields, words):
+    status, out, err = run(raw(protocol, TEXT[:-1], **fields), "--sse")
+    assert (status, out) == (1, "")
+    assert words in err
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
         ('{\n  "error": {"message": "Wrong key"}\n}', "Wrong key"),
         ('data: {"choices": []}\n\ndata: {"choi', "event 2 is cut off"),
+        ("event: error\ndata: upstream timed out\n\n", "reported an error: upstream timed out"),
+        ('event: error\ndata: {"message": "Busy"}\n\n', "reported an error: Busy"),
+        ('event: error\ndata: {"detail": "Busy"}\n\n', "Busy"),
         ('data: "text"\n\n', "not a JSON object"),
         ('data: {"other": 1}\n\n', "keys ['other']"),
         (b'data: {"choices": [{"delta": {"content": "\\"caf\xe9\\""}}]}\n\n', "not UTF-8"),

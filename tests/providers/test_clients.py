@@ -4,176 +4,186 @@ import asyncio
 import json
 
 import pytest
-from support.server import (
-    PROTOCOLS,
-    Call,
-    ModelServer,
-    Reply,
-    events,
-    skip_if_refusals_are_dropped,
-    whole,
-)
+from support.server import NATIVE, PROTOCOLS, Call, Reply, skip_if_refusals_are_dropped
+from support.ways import QUIET, STREAMED, WHOLE, endpoint, pairs, request
 
 import partialjson as pj
-from partialjson.core.tool_call import ToolCall
-from partialjson.providers.errors import ProviderError
 
-pytestmark = pytest.mark.filterwarnings("ignore:Received unexpected tool content block")
+pytestmark = QUIET
 
-ASK = [{"role": "user", "content": "hi"}]
 FILE = {"path": "a.txt", "content": "one\ntwo"}
 CALLS = [Call("write_file", json.dumps(FILE)), Call("now"), Call("add", '{"x": 1250}')]
-DONE = [
-    ToolCall("call_0", "write_file", FILE, True),
-    ToolCall("call_1", "now", {}, True),
-    ToolCall("call_2", "add", {"x": 1250}, True),
-]
-STREAMED = ["dicts", "raw", "helper", "langchain", "langchain-v1"]
-WHOLE = ["whole-dict", "whole", "invoke", "added-up", "dumped"]
+DONE = [("write_file", FILE), ("now", {}), ("add", {"x": 1250})]
+ALL = [*PROTOCOLS, *NATIVE, "deepseek", "groq"]
+SEND_PARSED_CALLS = ("gemini", "ollama")
+GENERATE = pairs(["ollama-generate"], ["dicts", "raw", "raw-dumped", "whole-dict", "whole"])
+EVERY_WAY = pairs(ALL, STREAMED + WHOLE)
+NOT_LANGCHAIN = ["dicts", "raw", "raw-dumped", "helper", "whole-dict", "whole"]
 
 
-@pytest.fixture(scope="module")
-def server():
-    with ModelServer() as server:
-        yield server
+def each(cases, without=()):
+    return pytest.mark.parametrize(("protocol", "way"), [c for c in cases if c not in without])
 
 
-@pytest.fixture(scope="module")
-def clients(server):
-    return {protocol: server.client(protocol) for protocol in PROTOCOLS}
+# These clients raise their own errors, for broken arguments and for a lost connection.
+COHERE_INVOKED = pairs(["cohere"], ["invoke", "invoke-v1", "dumped"])
+BEDROCK_CHUNKS = pairs(["bedrock"], ["langchain", "langchain-v1"])
+# These chunks do not say whose they are.
+NAMELESS_CHUNKS = pairs(["ollama", "cohere"], ["langchain", "langchain-v1"])
 
 
-@pytest.fixture(params=PROTOCOLS)
-def protocol(request):
-    return request.param
+def done(calls):
+    return [(call.name, call.args) for call in sorted(calls, key=lambda c: c.index) if call.done]
 
 
-def endpoint(client, protocol):
-    if protocol == "chat":
-        return client.chat.completions, {"model": "test", "messages": ASK}
-    if protocol == "responses":
-        return client.responses, {"model": "test", "input": "hi"}
-    return client.messages, {"model": "test", "messages": ASK, "max_tokens": 9}
-
-
-@pytest.fixture
-def ask(server, clients, protocol):
-    api, request = endpoint(clients[protocol], protocol)
-
-    def helper():
-        with api.stream(**request) as stream:
-            yield from stream
-
-    def added_up():
-        from langchain_core.messages import message_chunk_to_message
-
-        first, *rest = server.chat_model(protocol).stream("hi")
-        return message_chunk_to_message(first + rest)
-
-    def ask(way, reply):
-        server.script(reply)
-        return {
-            "dicts": lambda: events(protocol, reply),
-            "raw": lambda: api.create(**request, stream=True),
-            "helper": helper,
-            "langchain": lambda: server.chat_model(protocol).stream("hi"),
-            "langchain-v1": lambda: server.chat_model(protocol, output_version="v1").stream("hi"),
-            "whole-dict": lambda: whole(protocol, reply),
-            "whole": lambda: api.create(**request),
-            "invoke": lambda: server.chat_model(protocol).invoke("hi"),
-            "added-up": added_up,
-            "dumped": lambda: server.chat_model(protocol).invoke("hi").model_dump(),
-        }[way]()
-
-    return ask
-
-
-@pytest.mark.parametrize("way", STREAMED + WHOLE)
-def test_text_is_read_once_and_reasoning_is_not_text(ask, way):
+@each(EVERY_WAY + GENERATE)
+def test_text_is_read_once_and_reasoning_is_not_text(ask, protocol, way):
     reply = Reply('{"a": "hello there", "n": 12}', reasoning='{"no": 1}', commentary='{"step": 1}')
-    snapshots = list(pj.stream(ask(way, reply)))
+    stream = pj.stream(ask(protocol, way, reply))
+    outputs = list(stream.merge(value=stream, thought=stream.reasoning()))
+    snapshots = [output for name, output in outputs if name == "value"]
     assert snapshots[-1] == {"a": "hello there", "n": 12}
     assert all(set(snapshot) <= {"a", "n"} for snapshot in snapshots)
     assert (len(snapshots) > 3) == (way in STREAMED)
+    assert stream.finish_reason == "stop"
+    # ChatOpenAI drops `reasoning_content`, and ChatGroq knows it only by another name.
+    dropped = protocol == "groq" or (protocol == "chat" and way not in NOT_LANGCHAIN)
+    thought = "".join(output for name, output in outputs if name == "thought")
+    assert thought == ("" if dropped else reply.reasoning)
 
 
-@pytest.mark.parametrize("way", STREAMED + WHOLE)
-def test_the_finish_reason_settles_a_missing_closer(ask, way):
-    assert pj.stream(ask(way, Reply('{"a": [1]'))).collect() == {"a": [1]}
-    with pytest.raises(pj.TruncatedError):
-        pj.stream(ask(way, Reply('{"a": [1]', finish="length"))).collect()
+@each(EVERY_WAY + GENERATE)
+def test_the_finish_reason_settles_a_missing_closer(ask, protocol, way):
+    assert pj.stream(ask(protocol, way, Reply('{"a": [1]'))).collect() == {"a": [1]}
+    stream = pj.stream(ask(protocol, way, Reply('{"a": [1]', finish="length")))
+    with pytest.raises(pj.TruncatedError, match=r"(?i)finish reason is '(length|max_\w*tokens)'"):
+        stream.collect()
+    assert stream.finish_reason == "length"
 
 
-@pytest.mark.parametrize("way", STREAMED + WHOLE)
-def test_a_refusal_raises_with_its_words(server, ask, way, protocol):
+@each(pairs([*PROTOCOLS, "gemini", "bedrock"], STREAMED + WHOLE))
+def test_a_refusal_raises_with_its_words(ask, protocol, way):
     # ChatOpenAI drops the words from the chunks of a chat completion.
     dropped = protocol == "chat" and way in ("langchain", "langchain-v1", "added-up")
     if dropped:
-        skip_if_refusals_are_dropped(server, server.chat_model(protocol))
+        skip_if_refusals_are_dropped(ask.server, ask.model(protocol))
     for view in (pj.Stream.__iter__, pj.Stream.tool_calls, pj.Stream.final_answer):
+        stream = pj.stream(ask(protocol, way, Reply(refusal="I will not.")))
         with pytest.raises(pj.RefusalError) as raised:
-            list(view(pj.stream(ask(way, Reply(refusal="I will not.")))))
+            list(view(stream))
         assert raised.value.refusal == ("" if dropped else "I will not.")
+        assert stream.finish_reason == "refusal"
 
 
-@pytest.mark.parametrize("way", STREAMED + WHOLE)
-def test_tool_calls(ask, way):
-    stream = pj.stream(ask(way, Reply("Let me see.", CALLS)))
+@each([*EVERY_WAY, ("cohere", "alangchain")])
+def test_tool_calls(ask, protocol, way):
+    stream = pj.stream(ask(protocol, way, Reply("Let me see.", CALLS)))
     seen = list(stream.tool_calls())
-    assert sorted((call for call in seen if call.done), key=lambda call: call.index) == DONE
-    assert stream.collect() == DONE
-    assert (ToolCall("call_0", "write_file", {"path": "a."}, False) in seen) == (way in STREAMED)
+    assert done(seen) == done(stream.collect()) == DONE
+    assert stream.finish_reason == "tool_calls"
+    is_live = way in STREAMED and protocol not in SEND_PARSED_CALLS
+    assert any(call.args == {"path": "a."} for call in seen) == is_live
+    if protocol != "ollama" and not (protocol == "cohere" and way.startswith("langchain")):
+        assert [call.id for call in stream.collect()] == ["call_0", "call_1", "call_2"]
 
 
-@pytest.mark.parametrize("way", STREAMED + WHOLE)
+@each(EVERY_WAY, without=COHERE_INVOKED)
 @pytest.mark.parametrize("cut", ['{"path": "a", "content": "hal', '{"amount": 12', ""])
-def test_a_cut_off_call_raises_and_is_never_done(ask, way, cut):
+def test_a_cut_off_call_raises_and_is_never_done(ask, protocol, way, cut):
     seen = []
     with pytest.raises(pj.TruncatedError, match="write_file"):
         reply = Reply(calls=[CALLS[2], Call("write_file", cut)], finish="length")
-        for call in pj.stream(ask(way, reply)).tool_calls():
-            seen.append(call)
-    assert [call.name for call in seen if call.done] == ["add"]
+        seen.extend(pj.stream(ask(protocol, way, reply)).tool_calls())
+    assert done(seen) == DONE[2:]
 
 
-@pytest.mark.parametrize("way", [*STREAMED, "added-up"])
+@each(pairs([p for p in ALL if p not in SEND_PARSED_CALLS], STREAMED), without=BEDROCK_CHUNKS)
 @pytest.mark.parametrize("cut", ['{"content": "hal', ""])
-def test_a_lost_connection_cuts_a_call_off(ask, way, cut):
+def test_a_lost_connection_cuts_a_call_off(ask, protocol, way, cut):
+    reply = Reply(calls=[Call("write_file", cut)], finish=None)
+    with pytest.raises(pj.TruncatedError, match="no finish reason came"):
+        list(pj.stream(ask(protocol, way, reply)).tool_calls())
+
+
+@each(pairs([*PROTOCOLS, "mistral", "deepseek", "groq"], ["added-up"]))
+def test_a_lost_connection_shows_in_chunks_that_are_added_up(ask, protocol, way):
+    reply = Reply(calls=[Call("pay", '{"amount": 12')], finish=None)
     with pytest.raises(pj.TruncatedError):
-        list(pj.stream(ask(way, Reply(calls=[Call("write_file", cut)], finish=None))).tool_calls())
+        list(pj.stream(ask(protocol, way, reply)).tool_calls())
 
 
-def test_an_error_event_raises_even_after_a_whole_document(ask):
-    with pytest.raises(ProviderError, match="Overloaded") as raised:
-        pj.stream(ask("dicts", Reply("{}", error="Overloaded"))).collect()
-    assert raised.value.code.endswith("_error")
+@each(pairs(ALL, STREAMED), without=BEDROCK_CHUNKS + NAMELESS_CHUNKS)
+def test_a_lost_connection_cuts_an_answer_off(ask, protocol, way):
+    with pytest.raises(pj.TruncatedError):
+        reply = Reply("Final Answer: Do not ta", finish=None)
+        list(pj.stream(ask(protocol, way, reply)).final_answer())
 
 
-@pytest.mark.parametrize("protocol", ["responses"])
-@pytest.mark.parametrize("way", STREAMED + WHOLE)
-def test_the_final_answer_phase(ask, way):
+@each([*pairs(PROTOCOLS + NATIVE, ["dicts"]), *pairs(["responses", "cohere", "mistral"], ["raw"])])
+def test_an_error_event_raises_even_after_a_whole_document(ask, protocol, way):
+    with pytest.raises(pj.ProviderError) as raised:
+        pj.stream(ask(protocol, way, Reply("{}", error="Overloaded"))).collect()
+    if protocol != "mistral":  # which gives no details
+        assert "Overloaded" in str(raised.value)
+        assert raised.value.code or protocol == "ollama"
+
+
+@pytest.mark.parametrize("protocol", ["chat", "anthropic", "gemini", "bedrock", "ollama"])
+def test_an_error_that_the_sdk_raises_itself_comes_through(ask, protocol):
+    with pytest.raises(Exception, match="Overloaded") as raised:
+        pj.stream(ask(protocol, "raw", Reply("{}", error="Overloaded"))).collect()
+    assert not raised.type.__module__.startswith("partialjson")
+
+
+@each(pairs(["responses", "anthropic"], STREAMED + WHOLE))
+def test_a_calls_namespace(ask, protocol, way):
+    calls = [Call("find", '{"q": 1}', namespace="crm"), Call("find", '{"q": 2}')]
+    stream = pj.stream(ask(protocol, way, Reply(calls=calls)))
+    assert [call.namespace for call in stream.tool_calls() if call.done] == ["crm", None]
+
+
+@each(pairs(["responses"], STREAMED + WHOLE))
+def test_the_final_answer_phase(ask, protocol, way):
     reply = Reply("It is sunny.", commentary="Final Answer: not yet", reasoning="hm")
-    assert "".join(pj.stream(ask(way, reply)).final_answer()) == "It is sunny."
+    assert "".join(pj.stream(ask(protocol, way, reply)).final_answer()) == "It is sunny."
 
 
+@pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_async_clients(server, protocol):
     async def read():
         server.script(Reply('Final Answer:\n{"a": 1}', CALLS))
         async with server.client(protocol, asynchronous=True) as client:
-            api, request = endpoint(client, protocol)
-            raw = pj.astream(await api.create(**request, stream=True))
+            raw = pj.astream(await request(client, protocol, True))
             assert await raw.collect() == {"a": 1}
-            async with api.stream(**request) as helper:
-                calls = [call async for call in pj.astream(helper).tool_calls() if call.done]
-        assert sorted(calls, key=lambda call: call.index) == DONE
+            api, fields = endpoint(client, protocol)
+            async with api.stream(**fields) as helper:
+                assert done([call async for call in pj.astream(helper).tool_calls()]) == DONE
         chunks = server.chat_model(protocol).astream("hi")
         assert "".join([text async for text in pj.astream(chunks).final_answer()]) == '{"a": 1}'
 
     asyncio.run(read())
 
 
-def test_leaving_early_closes_the_connection(ask):
-    source = ask("raw", Reply(json.dumps(list(range(500)))))
+@pytest.mark.parametrize("protocol", ["gemini", "ollama", "cohere", "mistral"])
+def test_the_other_async_clients(server, protocol):
+    async def read():
+        server.script(Reply(calls=CALLS))
+        client = server.client(protocol, asynchronous=True)
+        if protocol == "mistral":
+            source = client.chat.stream_async(model="test", messages=[])
+        else:
+            source = request(client.aio if protocol == "gemini" else client, protocol, True)
+        source = source if protocol == "cohere" else await source
+        assert done([call async for call in pj.astream(source).tool_calls()]) == DONE
+
+    asyncio.run(read())
+
+
+@pytest.mark.parametrize("protocol", [*PROTOCOLS, "mistral", "bedrock"])
+def test_leaving_early_closes_the_connection(ask, protocol):
+    source = ask(protocol, "raw", Reply(json.dumps(list(range(500)))))
     for _ in pj.stream(source):
         break
-    assert source.response.is_closed
+    assert (
+        source["stream"]._raw_stream.closed if protocol == "bedrock" else source.response.is_closed
+    )

@@ -1,18 +1,29 @@
 """Items that the clients' ordinary replies do not show."""
 
+import json
 import pickle
+import re
 import subprocess
 import sys
+from collections import UserDict, namedtuple
+from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage, message_to_dict
 from langchain_core.outputs import ChatGeneration, Generation
 from support.manual import run_page
-from support.server import Call, ModelServer, Reply, events, whole
-from support.wire import chat_chunk
+from support.server import NATIVE, PROTOCOLS, Call, ModelServer, Reply, events, whole
+from support.ways import QUIET, pairs
+from support.wire import chat_call, chat_chunk
 
 import partialjson as pj
 from partialjson.providers.errors import ProviderError
+from partialjson.providers.fields import fields_of
+from partialjson.providers.intake import ADAPTERS, Intake, items_of
+from partialjson.views.view import View
+
+pytestmark = QUIET
 
 
 def value(*items):
@@ -35,6 +46,14 @@ def calls(*items):
         ({"type": "content.delta", "delta": "{}"}, "'content.delta'"),
         (("updates", {"node": {}}), "tuple"),
         (chat_chunk(content=7), "int"),
+        ((1, 2), "tuple"),
+        ((), "tuple"),
+        (("text", {}), "tuple"),
+        ((7, {}), "starts with int"),
+        ({"data": {"answer": 1}}, "'data'"),
+        ({"role": "assistant", "content": [{"toolUse": {}}]}, "'toolUse'"),
+        ({"choices": [{"messages": [{"content": "[1]"}]}]}, "several messages"),
+        (7, "generator that yields str and partialjson's Reasoning, CallFragment and Finish"),
     ],
 )
 def test_an_unknown_item_is_named(item, named):
@@ -160,7 +179,8 @@ def test_no_sdk_is_imported():
     code = """
 import sys, partialjson as pj
 assert pj.stream([{"choices": [{"delta": {"content": "[1]"}}]}]).collect() == [1]
-assert not {"openai", "anthropic", "langchain_core", "pydantic"} & set(sys.modules)
+sdks = "openai anthropic google.genai botocore ollama cohere mistralai langchain_core pydantic"
+assert not set(sdks.split()) & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 
@@ -171,6 +191,155 @@ def test_the_manual():
     city = Reply(['{"city": "Pa', 'ris"}'])
     with ModelServer(city, Reply(calls=[write]), Reply(calls=[write]), cut) as server:
         run_page("docs/providers.md", client=server.client("chat"), MODEL="test", tools=[])
+
+
+def test_no_two_adapters_claim_an_item(ask):
+    reply = Reply("[1]", [Call("f", "{}")], reasoning="hm")
+    adapters = [make(Intake(View()).reply) for make in ADAPTERS]
+    ways = ["dicts", "raw-dumped", "whole-dict", "whole", "langchain", "dumped"]
+    items = [{"type": "debug", "prompt": ""}, {"type": "debug", "data": {}}]
+    for protocol, way in pairs(PROTOCOLS + NATIVE, ways):
+        items += items_of(ask(protocol, way, reply))
+    for fields in map(fields_of, items):
+        kind = fields.get("type", "")
+        assert sum(a.claims(kind, fields) for a in adapters) == (kind != "ping"), fields
+
+
+@dataclass(slots=True)
+class Slotted:
+    content: str
+
+
+@pytest.mark.parametrize("make", [SimpleNamespace, Slotted, UserDict, namedtuple("D", "content")])
+def test_any_object_with_the_fields_will_do(make):
+    assert value(SimpleNamespace(choices=(SimpleNamespace(delta=make(content="[1]")),))) == [1]
+
+
+def test_a_reply_of_only_calls_points_to_their_view():
+    with pytest.raises(pj.NoJSONError, match=r"tool_calls\(\) reads"):
+        value(*events("chat", Reply(calls=[Call("f", "{}")])))
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        {"object": "error", "message": "Busy", "code": 503},
+        {**chat_chunk("stop"), "x_groq": {"error": "Busy"}},
+        {**chat_chunk(), "error": {"message": "Busy"}},
+    ],
+)
+def test_each_servers_form_of_error(item):
+    with pytest.raises(ProviderError, match="Busy"):
+        value(chat_chunk(content="[1]"), item)
+
+
+def test_a_responses_item_whose_index_moves_on_is_read_once():
+    items = events("responses", Reply("[1]", [Call("f", '{"x": 1}')]))
+    for item in items:
+        if item["type"].endswith(".done"):
+            item["output_index"] += 5
+    assert (list(pj.stream(items).documents()), calls(*items)) == ([[1]], [("f", {"x": 1})])
+
+
+def test_responses_items_that_share_an_id():
+    items = events("responses", Reply(calls=[Call("f", '{"x": 1}'), Call("f", '{"x": 22}')]))
+    items = json.loads(re.sub(r"fc_\d", "same", json.dumps(items)))
+    assert calls(*items) == [("f", {"x": 1}), ("f", {"x": 22})]
+
+
+@pytest.mark.parametrize(
+    "way",
+    ["raw", "whole", "added-up", *(f"{w}-v{v}" for w in ("langchain", "invoke") for v in "01")],
+)
+def test_custom_tools_are_left_out(ask, way):
+    reply = Reply(calls=[Call("shell", "ls -l"), Call("f", '{"__arg1": "x"}')])
+    reply.items, reply.body = events("responses", reply), whole("responses", reply)
+    for event in reply.items:
+        if event.get("output_index") == 0 and "item" not in event:
+            event["type"] = event["type"].replace(
+                "function_call_arguments", "custom_tool_call_input"
+            )
+            event["input"] = event.pop("arguments", "")
+    first = [event["item"] for event in reply.items if "item" in event][:2]
+    for item in [*first, reply.items[-1]["response"]["output"][0], reply.body["output"][0]]:
+        item.update(type="custom_tool_call", input=item.pop("arguments"))
+    assert calls(*items_of(ask("responses", way, reply))) == [("f", {"__arg1": "x"})]
+
+
+@pytest.mark.parametrize("way", ["raw", "whole", "langchain", "invoke"])
+def test_chat_completions_custom_tools_are_left_out(ask, way):
+    custom = {"id": "c", "type": "custom", "custom": {"name": "shell", "input": "ls"}}
+    function = chat_call("d", "f", '{"x": 1}')
+    pieces = [{"index": 0, **custom}, {"index": 0, "custom": {"input": " -l"}}]
+    items = [chat_chunk(role="assistant", tool_calls=[p]) for p in pieces]
+    items.append(chat_chunk("tool_calls", tool_calls=[{"index": 1, **function}]))
+    body = whole("chat", Reply())
+    body["choices"][0]["message"]["tool_calls"] = [custom, function]
+    source = ask("chat", way, Reply(items=items, body=body))
+    assert calls(*items_of(source)) == [("f", {"x": 1})]
+
+
+@pytest.mark.parametrize("way", ["raw", "whole", "langchain", "invoke"])
+def test_bedrocks_server_tools_are_not_calls(ask, way):
+    reply = Reply(calls=[Call("search", '{"q": 1}'), Call("f", '{"x": 1}')])
+    reply.items, reply.body = events("bedrock", reply), whole("bedrock", reply)
+    reply.items[1]["contentBlockStart"]["start"]["toolUse"]["type"] = "server_tool_use"
+    reply.body["output"]["message"]["content"][0]["toolUse"]["type"] = "server_tool_use"
+    assert calls(*items_of(ask("bedrock", way, reply))) == [("f", {"x": 1})]
+
+
+def test_bedrocks_cited_text(ask):
+    body = whole("bedrock", Reply("[1, "))
+    body["output"]["message"]["content"].append({"citationsContent": {"content": [{"text": "2]"}]}})
+    assert value(ask("bedrock", "whole", Reply(body=body))) == [1, 2]
+
+
+def test_coheres_plan_is_reasoning():
+    plan = {"type": "tool-plan-delta", "delta": {"message": {"tool_plan": "I will"}}}
+    items, body = events("cohere", Reply("[1]")), whole("cohere", Reply("[1]"))
+    body["message"]["tool_plan"] = "I will"
+    for source in ([items[0], plan, {"type": "debug"}, *items[1:]], body):
+        assert (list(pj.stream(source).reasoning()), pj.stream(source).collect()) == (
+            ["I will"],
+            [1],
+        )
+
+
+def test_parallel_calls_that_mistral_sends_whole_with_no_index(ask):
+    pieces = [{"id": f"c{n}", "function": {"name": "f", "arguments": {"n": n}}} for n in (1, 2)]
+    source = ask("mistral", "raw", Reply(items=[chat_chunk("tool_calls", tool_calls=pieces)]))
+    assert calls(*source) == [("f", {"n": 1}), ("f", {"n": 2})]
+
+
+@pytest.mark.parametrize("way", ["langchain", "alangchain", "added-up"])
+def test_chat_cohere_sends_each_piece_once_however_alike(ask, way):
+    sent = [Call("f", ['{"a": {"b": "', "x", "x", '"', "}", "}"]), Call("f", '{"a": 1}')] * 2
+    found = calls(*items_of(ask("cohere", way, Reply(calls=sent))))
+    assert found == [("f", {"a": {"b": "xx"}}), ("f", {"a": 1})] * 2
+
+
+def test_a_users_own_items():
+    items = [
+        pj.Reasoning('{"draft": 1}'),
+        '{"a": [1]',
+        pj.CallFragment(0, "a", "f", '{"x": ', namespace="crm"),
+        pj.CallFragment(1, "b", "g", {"y": 2}),
+        pj.CallFragment(0, arguments="1}"),
+        pj.Finish(None),
+        pj.Finish("STOP"),
+    ]
+    assert value(*items) == {"a": [1]}
+    assert list(pj.stream(items).reasoning()) == ['{"draft": 1}']
+    assert sorted(calls(*items)) == [("f", {"x": 1}), ("g", {"y": 2})]
+    assert pickle.loads(pickle.dumps(items)) == items
+    assert repr(items[-1]) == "Finish(reason='STOP')"
+
+
+@pytest.mark.parametrize("reason", ["length", "anything", None])
+def test_a_users_own_cut(reason):
+    assert calls(pj.CallFragment(name="wipe")) == [("wipe", {})]
+    with pytest.raises(pj.TruncatedError):
+        calls(pj.CallFragment(name="wipe"), pj.Finish(reason))
 
 
 def test_anthropic_deltas_without_their_type():

@@ -7,10 +7,11 @@ from langchain.agents import create_agent
 from langchain_core.messages import AIMessageChunk
 from langgraph.graph import START, MessagesState, StateGraph
 from support.server import PROTOCOLS, Call, ModelServer, Reply
+from support.ways import QUIET
 
 import partialjson as pj
 
-pytestmark = pytest.mark.filterwarnings("ignore:Received unexpected tool content block")
+pytestmark = QUIET
 
 
 @pytest.fixture(params=PROTOCOLS)
@@ -58,6 +59,9 @@ def test_parallel_nodes(parallel):
         {"stream_mode": "messages", "subgraphs": True},
         {"stream_mode": "messages", "version": "v2"},
         {"stream_mode": ["messages"]},
+        {"stream_mode": ["values", "messages", "updates", "custom", "tasks", "debug"]},
+        {"stream_mode": ["messages", "updates"], "subgraphs": True},
+        {"stream_mode": ["messages", "updates", "debug"], "version": "v2"},
     ],
 )
 def test_an_agents_steps_and_tool_results_stay_out_of_its_answer(protocol, mode):
@@ -72,6 +76,22 @@ def test_an_agents_steps_and_tool_results_stay_out_of_its_answer(protocol, mode)
     assert pj.stream(items).collect() == {"from": "model"}
     assert "".join(pj.stream(items).final_answer()) == '{"from": "model"}'
     assert [call.name for call in pj.stream(items).tool_calls() if call.done] == ["look"]
+
+
+@pytest.mark.parametrize("mode", [{"stream_mode": ["updates"]}, {"version": "v2"}, {}])
+def test_a_stream_with_no_messages_mode_is_not_an_empty_reply(ask, mode):
+    ask.server.script("[1]")
+    items = create_agent(ask.model("chat")).stream({"messages": "hi"}, **mode)
+    with pytest.raises(TypeError):
+        list(pj.stream(items).tool_calls())
+
+
+@pytest.mark.parametrize("protocol", ["ollama", "cohere"])
+def test_a_graph_says_whose_chunks_lack_a_reason(ask, protocol):
+    ask.server.script(Reply("Final Answer: Do not ta", finish=None))
+    items = create_agent(ask.model(protocol)).stream({"messages": "hi"}, stream_mode="messages")
+    with pytest.raises(pj.TruncatedError):
+        list(pj.stream(items).final_answer())
 
 
 def pairs(*texts):

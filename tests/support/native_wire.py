@@ -3,6 +3,7 @@
 import json
 import struct
 import zlib
+from dataclasses import replace
 
 import jiter
 
@@ -30,7 +31,8 @@ def gemini_parts(reply):
 def gemini_whole(reply, parts=None):
     if reply.refusal:
         return {"promptFeedback": {"blockReason": "SAFETY", "blockReasonMessage": reply.refusal}}
-    parts = gemini_parts(reply) if parts is None else parts
+    if parts is None:
+        parts = gemini_parts(replace(reply, text="".join(reply.text), size=10**9))
     return gemini_chunk(*parts, finishReason=reply.reason("STOP", "STOP", "MAX_TOKENS"))
 
 

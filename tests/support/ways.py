@@ -3,8 +3,14 @@
 import asyncio
 from functools import cache
 
+import pytest
+
 from support.wire import events, whole
 
+# Of what the clients say about themselves.
+QUIET = pytest.mark.filterwarnings(
+    "ignore:Received unexpected tool content block", "ignore:The `__fields__` attribute"
+)
 ASK = [{"role": "user", "content": "hi"}]
 STREAMED = ["dicts", "raw", "raw-dumped", "helper", "langchain", "langchain-v1"]
 WHOLE = ["whole-dict", "whole", "invoke", "invoke-v1", "added-up", "dumped"]
