@@ -28,7 +28,7 @@ class LangChainCalls:
         self._reply = reply
         self._namespaces: dict[str, str] = {}  # by id
         self._custom_ids: set[str] = set()  # of OpenAI's custom tools, whose input is not JSON
-        self._custom_places: set[object] = set()  # each a message's number and an index
+        self._left_out: set[object] = set()  # those and the server's own, by message and index
         self._named_ids: set[str] = set()
         self._made_up_id = ""  # the latest
         self._whole_calls = 0
@@ -40,6 +40,8 @@ class LangChainCalls:
             kind = text_at(block, "type")
         if kind == "custom_tool_call" and block.get("call_id"):
             self._custom_ids.add(text_at(block, "call_id"))
+        elif kind == "server_tool_use" and "index" in block:
+            self._left_out.add((self._reply.message.number, block["index"]))
         elif kind in _CALL_BLOCKS:
             id = text_at(block, _CALL_BLOCKS[kind][0])
             if id:
@@ -80,7 +82,7 @@ class LangChainCalls:
         id, name = text_at(piece, "id"), text_at(piece, "name")
         if id and not self._note_id(index, id, name, arguments):
             return
-        if len(self._custom_places) > 0 and (reply.message.number, index) in self._custom_places:
+        if len(self._left_out) > 0 and (reply.message.number, index) in self._left_out:
             return
         namespace = self._namespaces.get(id, "") if id else ""
         if last and reply.message.stated.is_cut and self._is_parsed():
@@ -92,7 +94,7 @@ class LangChainCalls:
         """Whether the piece is new. ChatCohere makes up an id for each, and sends some twice."""
         message = self._reply.message
         if id in self._custom_ids:
-            self._custom_places.add((message.number, index))
+            self._left_out.add((message.number, index))
         elif name:
             self._named_ids.add(id)
             # Nothing else shows that a stream is ChatCohere's, before the chunk with its reason.
