@@ -153,7 +153,7 @@ class ReplyLocator(Locator):
         if is_marker and markup.withdraws():
             self.ranking.withdraw_all(self.scan.base + i)
         if is_marker and markup.marker.body == mk.NOT_JSON:
-            self._other_format = f"a tool call in {markup.marker.family} format"
+            self._other_format = f"a tool call in {markup.marker.family}"
         self._leftovers.see_markup(is_marker)
         self._phase = PROSE
         self._next_rank = _NO_RANK

@@ -88,14 +88,32 @@ _FAMILIES: Final = [
     ),
     _family(
         "MiniMax's XML",
+        _tags("mm:think"),
         _call(NOT_JSON, '<minimax:tool_call> <invoke name=" {name} ">', "</minimax:tool_call>"),
         _call(NOT_JSON, "<minimax:tool_call>", "</minimax:tool_call>"),
     ),
     _family(
         "DeepSeek's DSML",
-        _call(NOT_JSON, '<｜DSML｜invoke name=" {name} ">', "</｜DSML｜invoke>"),
-        _nothing("<｜DSML｜function_calls>", "</｜DSML｜function_calls>"),
-        _nothing("<｜DSML｜tool_calls>", "</｜DSML｜tool_calls>"),
+        _call(NOT_JSON, '<｜DSML｜ invoke name=" {name} ">', "</｜DSML｜ invoke>"),
+        _nothing("<｜DSML｜ ?function_ ?tool_ calls>", "</｜DSML｜ ?function_ ?tool_ calls>"),
+    ),
+    _family(
+        "Kimi K3's XTML",
+        reasoning("<|open|>think<|sep|>", "<|close|>think<|sep|>"),
+        _call(
+            NOT_JSON,
+            '<|open|>call tool=" {name} " ?index=" ?{word} ?" <|sep|>',
+            "<|close|>call<|sep|>",
+        ),
+        _nothing("<|open|> {word} <|sep|>", "<|close|> {word} <|sep|>"),
+    ),
+    _family(
+        "FunctionGemma's syntax",
+        _call(NOT_JSON, "<start_function_call> ?call: ?{name}", "<end_function_call>"),
+    ),
+    _family(
+        "LFM's Python",
+        _call(NOT_JSON, "<|tool_call_start|> ?[ ={name}", "<|tool_call_end|>"),
     ),
     _family(
         "XML",
@@ -130,9 +148,9 @@ _FAMILIES: Final = [
     ),
     _channels(
         "gpt-oss",  # as it reads when a server strips the special tokens
-        _call(ARGUMENTS, f"assistantcommentary {_TO} ?json"),
+        _call(ARGUMENTS, "assistantcommentary to= ?functions. {glued_name} ?json"),
         _call(ARGUMENTS, f"assistantanalysis {_TO} ?{{word}}"),
-        _call(ARGUMENTS, "^commentary to=functions. {name} ?json"),
+        _call(ARGUMENTS, "^commentary to=functions. {glued_name} ?json"),
         reasoning("^analysis ={capital}"),
         reasoning("assistantanalysis", "assistantfinal"),
         _content("assistantcommentary"),
@@ -182,6 +200,12 @@ _FAMILIES: Final = [
         _call(NAMED_CALLS, "<|START_ACTION|>", "<|END_ACTION|>"),
         _content("<|START_RESPONSE|>", "<|START_TEXT|>"),
         _nothing("<|END_RESPONSE|>", "<|END_TEXT|>", "<|END_OF_TURN_TOKEN|>"),
+    ),
+    _family("Apertus", reasoning("<|inner_prefix|>", "<|inner_suffix|>")),
+    _family(
+        "Apriel",  # its prompt opens the reasoning
+        [Marker(CLOSES_REASONING, "[BEGIN FINAL RESPONSE]")],
+        _nothing("[END FINAL RESPONSE]"),
     ),
     _family("a prompt", _tags("reasoning"), _tags("scratchpad")),
 ]

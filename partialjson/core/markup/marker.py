@@ -4,6 +4,7 @@ A pattern is parts with a space between them, which stands for any white space o
 
     text          itself; in any case, if it starts with `<`
     {name} {id}   a call's name or id
+    {glued_name}  a name, less the `json` that may be glued to it
     {word}        a word that is not kept
     {attributes}  the rest of an opening tag, with its `>`
     {capital}     a capital letter, or any letter outside ASCII, with no space before it
@@ -15,6 +16,7 @@ A pattern is parts with a space between them, which stands for any white space o
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
@@ -45,7 +47,18 @@ _WORD: Final = 3
 _ATTRIBUTES: Final = 4
 _CAPITAL: Final = 5
 _END: Final = 6
-_FIELDS: Final = ["", "{name}", "{id}", "{word}", "{attributes}", "{capital}", "{end}"]
+_GLUED_NAME: Final = 7
+_GLUED_JSON: Final = re.compile(r"(?<=[^_.-])json\Z")  # `parse_json` is a name
+_FIELDS: Final = [
+    "",
+    "{name}",
+    "{id}",
+    "{word}",
+    "{attributes}",
+    "{capital}",
+    "{end}",
+    "{glued_name}",
+]
 
 
 @final
@@ -72,6 +85,8 @@ class _Part:
         if self.kind == _END:
             return i if c == ch.END else NO_MATCH
         end = a.skip_name(i, "_-.:" if self.kind == _ID else "_-.")
+        if self.kind == _GLUED_NAME and a.at(end) == ch.OPEN_BRACE:
+            end = i + len(_GLUED_JSON.sub("", a.text[i:end]))
         return end if end > i else NO_MATCH
 
     def _match_text(self, a: Lookahead, i: i64) -> i64:
@@ -120,7 +135,7 @@ class Marker:
                     continue
                 return NO_MATCH
             if fields is not None and part.kind != _TEXT:
-                fields[part.text] = a.text[start:end]
+                fields["{name}" if part.kind == _GLUED_NAME else part.text] = a.text[start:end]
             if part.is_taken:
                 i = end
         return i
