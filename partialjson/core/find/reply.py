@@ -92,6 +92,10 @@ class ReplyLocator(Locator):
 
     def read(self, text: str, i: i64) -> i64:
         markup, phase = self._markup, self._phase
+        if (phase == PROSE and self._next_rank == _NO_RANK) or phase >= BROKEN:
+            end = markup.skip_plain(text, i)
+            if end > i:
+                return end
         found = markup.look(text, i)
         if self.scan.ahead.starved:
             return i

@@ -1,7 +1,8 @@
 """The one reader of markup: where in a reply the next character stands.
 
 Its user calls `look`, which changes nothing, and then one of `take`, for the markup that was
-found, `skip`, for text, or `pass_value`, for a JSON value that it read by itself.
+found, `skip`, for text, or `pass_value`, for a JSON value that it read by itself. `step` picks
+between the first two.
 
     region     ends at
     CONTENT    a marker that opens one of the others
@@ -19,7 +20,7 @@ from typing import TYPE_CHECKING, Final, final
 from partialjson.core import chars as ch
 from partialjson.core.lookahead import REACH, Lookahead
 from partialjson.core.markup import marker as mk
-from partialjson.core.markup.index import EVERY_FAMILY, closers_of, index_with
+from partialjson.core.markup.index import EVERY_FAMILY, GLUED_INITIAL, STOP, closers_of, index_with
 from partialjson.core.markup.marker import Marker
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ MENTION: Final = 3  # a marker that is only text
 MARKER: Final = 4
 
 _FENCE_MARKS: Final = 3
+_WORTH_A_SEARCH: Final = 32
 _NO_MARKER: Final = Marker(mk.MEANS_NOTHING, "none")
 
 
@@ -137,13 +139,18 @@ class Markup:
 
     def skip(self, text: str, i: i64) -> i64:
         """Step over the character at `i`, and the text after it up to any that may matter."""
-        if self.region >= REASONING:
-            stop = self._next_closer(text, i + 1)
-        elif ch.is_space(ord(text[i])):
-            stop = i + 1
-        else:
-            stop = self._next_stop(text, i + 1)
+        is_one_space = self.region < REASONING and ch.is_space(ord(text[i]))
+        stop = i + 1 if is_one_space else self._next_stop(text, i + 1, ord(text[i]))
         self.pass_text(text, i, stop)
+        return stop
+
+    def skip_plain(self, text: str, i: i64) -> i64:
+        """Step over the text at `i` that needs no look, if there is any: most of a line's rest."""
+        if self.region < REASONING and (self.starts_line or self.is_first):
+            return i
+        stop = self._next_stop(text, i, self.last)
+        if stop > i:
+            self.pass_text(text, i, stop)
         return stop
 
     def pass_text(self, text: str, start: i64, stop: i64) -> None:
@@ -174,30 +181,30 @@ class Markup:
         self._before_last = self.last = self.last_mark = last
         self.is_first = self.starts_line = False
 
-    def _next_stop(self, text: str, i: i64) -> i64:
+    def _next_stop(self, text: str, i: i64, last: i64) -> i64:
         markers = self._markers
-        while i < len(text):
+        size: i64 = len(text)
+        if size - i > _WORTH_A_SEARCH and markers.only_initial:
+            stop: i64 = text.find(markers.only_initial, i)
+            return stop if stop >= 0 else size
+        while i < size:
             c: i64 = ord(text[i])
-            if _is_stop(c) or ch.is_one_of(c, markers.initials):
+            kind = markers.kind_of(c)
+            if kind == STOP or (
+                kind == GLUED_INITIAL and (self.region >= REASONING or _takes_glue(last))
+            ):
                 break
-            if ch.is_one_of(c, markers.glued_initials) and _takes_glue(ord(text[i - 1])):
-                break
-            i += 1
-        return i
-
-    def _next_closer(self, text: str, i: i64) -> i64:
-        initials = self._markers.initials or self._markers.glued_initials
-        if len(initials) == 1:
-            stop: i64 = text.find(initials, i)
-            return stop if stop >= 0 else len(text)
-        while i < len(text) and not ch.is_one_of(ord(text[i]), initials):
+            last = c
             i += 1
         return i
 
     # Markers.
 
     def _look_for_marker(self, i: i64, c: i64) -> i64:
-        for marker in self._markers.starting_with(c):
+        markers = self._markers.starting_with(c)
+        if markers is None:
+            return TEXT
+        for marker in markers:
             end = marker.match(self._ahead, i) if self._may_stand_here(marker) else mk.NO_MATCH
             if end != mk.NO_MATCH:
                 self.marker, self.end = marker, end
@@ -292,15 +299,6 @@ class Markup:
         self.is_first = self._fence_is_inline = label is not None
         self._open_backticks = 0
         self._opener_was_mentioned = False
-
-
-def _is_stop(c: i64) -> bool:
-    """Whether a character may matter to the reader of markup, or to one of its users."""
-    if c <= ch.APOSTROPHE:
-        return c == ch.NEWLINE or c == ch.QUOTE or c == ch.APOSTROPHE
-    if c < ch.OPEN_BRACKET:
-        return c == ch.OPEN_PAREN or c == ch.CLOSE_PAREN
-    return c == ch.BACKTICK or ch.is_opener(c) or ch.is_closer(c)
 
 
 def _word_follows(a: Lookahead, i: i64) -> bool:

@@ -111,6 +111,9 @@ class Splitter:
 
     def _read_outside(self, text: str, i: i64) -> i64:
         markup = self._markup
+        end = markup.skip_plain(text, i)
+        if end > i:
+            return end
         found = markup.look(text, i)
         c: i64 = ord(text[i])
         may_be_quote = found == mu.TEXT and self._is_value_due()
