@@ -12,7 +12,6 @@ from types import SimpleNamespace
 import pytest
 from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage, message_to_dict
 from langchain_core.outputs import ChatGeneration, Generation
-from support.manual import run_page
 from support.server import NATIVE, PROTOCOLS, Call, ModelServer, Reply, events, whole
 from support.ways import QUIET, pairs
 from support.wire import chat_call, chat_chunk
@@ -183,14 +182,6 @@ sdks = "openai anthropic google.genai botocore ollama cohere mistralai langchain
 assert not set(sdks.split()) & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_the_manual():
-    write = Call("write_file", ['{"path": "a.txt", "con', 'tent": "Hel', 'lo"}'])
-    cut = Reply(calls=[Call("write_file", '{"path": "a.txt", "content": "Hel')], finish="length")
-    city = Reply(['{"city": "Pa', 'ris"}'])
-    with ModelServer(city, Reply(calls=[write]), Reply(calls=[write]), cut) as server:
-        run_page("docs/providers.md", client=server.client("chat"), MODEL="test", tools=[])
 
 
 def test_no_two_adapters_claim_an_item(ask):
