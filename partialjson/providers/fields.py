@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from types import SimpleNamespace
 from typing import Any, Final
 
-from partialjson.providers.errors import ProviderError
+from partialjson.providers.errors import ProviderError, unreadable
 
 Fields = dict[str, Any]
 
@@ -28,8 +29,12 @@ def fields_of(item: Any) -> Fields:
 
 
 def _attributes(item: object) -> Fields:
+    if type(item) is SimpleNamespace:
+        return vars(item)
     if isinstance(item, Mapping):
         return dict(item)
+    if isinstance(item, (str, bytes, int, float, list)):
+        raise unreadable(f"the {type(item).__name__}, where an object belongs,")
     return {name: getattr(item, name, None) for name in dir(item) if not name.startswith("_")}
 
 
@@ -64,7 +69,8 @@ def joined(parts: object, name: str = "text") -> str:
 
 
 def provider_error(error: object, code: object = None) -> ProviderError:
-    fields = {"message": error} if isinstance(error, str) else fields_of(error)
+    is_plain = isinstance(error, (str, int, list))
+    fields = {"message": error} if is_plain else fields_of(error)
     message = fields.get("message") or "no details"
     code = fields.get("code") or fields.get("type") or code or ""
     return ProviderError(f"The provider reported an error: {message}", str(code))

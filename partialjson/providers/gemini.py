@@ -57,14 +57,14 @@ class Gemini(Adapter):
 
     def _read_parts(self, parts: list[Any]) -> None:
         reply = self.reply
+        cut_part = _last_with_content(parts) if reply.message.stated.is_cut else -1
         for place, member in enumerate(parts):
             part = fields_of(member)
             text = text_at(part, "text")
             if not text:
                 call = _either(part, "function_call", "functionCall")
                 if call is not None:
-                    cut = reply.message.stated.is_cut and _is_last(parts, place)
-                    self._read_call(fields_of(call), cut)
+                    self._read_call(fields_of(call), place == cut_part)
             elif part.get("thought"):
                 reply.reasoning(text)
             else:
@@ -120,9 +120,9 @@ def _will_continue(fields: Fields) -> bool:
     return _either(fields, "will_continue", "willContinue") is True
 
 
-def _is_last(parts: list[Any], place: int) -> bool:
-    """An empty text may follow, to carry the finish reason."""
-    return all([fields_of(parts[i]).get("text") == "" for i in range(place + 1, len(parts))])
+def _last_with_content(parts: list[Any]) -> int:
+    """An empty text may follow it, to carry the finish reason."""
+    return max([i for i, part in enumerate(parts) if fields_of(part).get("text") != ""], default=-1)
 
 
 def _value(piece: Fields) -> object:

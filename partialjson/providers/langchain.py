@@ -145,9 +145,8 @@ class LangChain(Adapter):
         self.reply.refuse(text_at(extras, "refusal"))
         reasoning = extras.get("reasoning_content") or extras.get("reasoning")
         # With `output_version="v1"`, a block repeats it.
-        if reasoning and not any([fields_of(b).get("type") in REASONING_BLOCKS for b in blocks]):
-            is_text = isinstance(reasoning, str)
-            self.reply.reasoning(reasoning if is_text else reasoning_in(fields_of(reasoning)))
+        if isinstance(reasoning, (str, dict)) and not any([_is_reasoning(b) for b in blocks]):
+            self.reply.reasoning(reasoning_in(reasoning))
         for output in as_list(extras.get("tool_outputs")):  # with `output_version="v0"`
             block = fields_of(output)
             self._calls.note_block(text_at(block, "type"), block)
@@ -159,3 +158,7 @@ class LangChain(Adapter):
         if phase or (message.phase and block.get("index") != message.phase_block):
             message.phase_block = block.get("index")
             self.reply.phase(phase)
+
+
+def _is_reasoning(block: object) -> bool:
+    return isinstance(block, dict) and block.get("type") in REASONING_BLOCKS

@@ -11,6 +11,7 @@ from support.wire import chat_chunk
 
 import partialjson as pj
 from partialjson.core.ending import Outcome, ending_of
+from partialjson.langchain import Agent
 
 pytestmark = QUIET
 
@@ -250,6 +251,32 @@ def test_a_whole_messages_incomplete_text(ask):
     with pytest.raises(pj.TruncatedError) as raised:
         pj.stream(ask("anthropic-beta", "whole", Reply(body=body))).collect()
     assert raised.value.partial == {"a": "b"}
+
+
+@pytest.mark.parametrize("protocol", ["chat", "deepseek", "groq", "mistral", "cohere"])
+def test_an_agent_runs_no_tool_after_a_lost_connection(ask, protocol):
+    wiped = []
+
+    def wipe(path: str = "/") -> str:
+        """Delete a folder."""
+        wiped.append(path)
+        return "gone"
+
+    ask.server.script(Reply(calls=[Call("wipe")], finish=None), "Done.")
+    with pytest.raises(pj.TruncatedError):
+        Agent(ask.model(protocol), [wipe]).chat("hi")
+    assert wiped == []
+
+
+@pytest.mark.parametrize("protocol", ["ollama", "cohere"])
+def test_a_user_can_say_that_a_reason_is_owed(ask, protocol):
+    def read(finish):
+        chunks = ask(protocol, "langchain", Reply("12", finish=finish))
+        return pj.stream([pj.Finish(None), *chunks]).collect()
+
+    assert read("stop") == 12
+    with pytest.raises(pj.TruncatedError):
+        read(None)
 
 
 def test_a_word_that_means_not_yet_is_no_ending():

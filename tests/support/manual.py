@@ -19,3 +19,4 @@ def run_page(page, **names):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             exec(compile(code, page, "exec", dont_inherit=True), namespace)
         assert printed.getvalue().rstrip() == shown.rstrip(), code
+    return namespace
