@@ -20,7 +20,7 @@ class Anthropic(Adapter):
     def __init__(self, reply: Reply) -> None:
         super().__init__(reply)
         self._streaming = False
-        self._server_blocks: set[object] = set()  # their input is not the caller's to run
+        self._server_blocks: set[object] = set()  # what they hold is not the model's answer
         self._text: list[str] = []  # all that stands, to give again if a block is withdrawn
         self._block_start = 0  # in `_text`
         self._incomplete: Fields | None = None  # the event that said so
@@ -55,12 +55,14 @@ class Anthropic(Adapter):
             reply.end_message()
 
     def _read_delta(self, event: Fields, delta: Fields) -> None:
+        if len(self._server_blocks) > 0 and event.get("index") in self._server_blocks:
+            return
         piece = text_at(delta, "partial_json")
-        if not piece:
+        if piece:
+            self.reply.call(event.get("index"), "", "", piece)
+        else:
             self.reply.reasoning(text_at(delta, "thinking"))
             self._say(text_at(delta, "text"))
-        elif len(self._server_blocks) == 0 or event.get("index") not in self._server_blocks:
-            self.reply.call(event.get("index"), "", "", piece)
 
     def _read_message(self, message: Fields) -> None:
         reply = self.reply

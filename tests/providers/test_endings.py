@@ -222,6 +222,12 @@ def test_text_that_a_fallback_takes_over_is_withdrawn(beta):
     assert beta(of_blocks(*partly, text_block(2, "2]}"))).collect() == {"n": [1, 2]}
 
 
+def test_a_withdrawal_leaves_an_earlier_messages_text():
+    blocks = text_block(0, "[1, ", incomplete=True), fallback(0), text_block(1, "[2]")
+    items = [*events("anthropic", Reply("Let me see")), *of_blocks(*blocks).items]
+    assert pj.stream(items).collect() == [2]
+
+
 @pytest.mark.parametrize("finish", ["stop", "length", None])
 def test_an_incomplete_block_that_nothing_follows_is_a_cut(beta, finish):
     with pytest.raises(pj.TruncatedError):
@@ -264,7 +270,7 @@ def test_an_agent_runs_no_tool_after_a_lost_connection(ask, protocol):
 
     ask.server.script(Reply(calls=[Call("wipe")], finish=None), "Done.")
     with pytest.raises(pj.TruncatedError):
-        Agent(ask.model(protocol), [wipe]).chat("hi")
+        Agent(ask.model(protocol), tools=[wipe]).chat("hi")
     assert wiped == []
 
 

@@ -138,6 +138,13 @@ def test_a_refusal_with_no_words_of_its_own_gives_the_text():
         assert raised.value.refusal == "No, sorry."
 
 
+def test_a_long_refusal_gives_the_end_of_its_text():
+    chunks = [chat_chunk(content=f"{n} ") for n in range(900)]
+    with pytest.raises(pj.RefusalError) as raised:
+        list(pj.stream([*chunks, chat_chunk("refusal")]).tool_calls())
+    assert raised.value.refusal == "".join(f"{n} " for n in range(850, 900))
+
+
 def test_a_tools_result_is_read_only_by_itself():
     result = ToolMessage("[2]", tool_call_id="a")
     assert value(result) == [2]
