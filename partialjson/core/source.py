@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, TypeVar, final
+from typing import TYPE_CHECKING, Final, TypeVar, cast, final
 
+from partialjson.core.decoder import Decoder
 from partialjson.core.errors import LimitError, ParseError
 from partialjson.core.lookahead import REACH
 from partialjson.core.options import MAX_CHARS
@@ -30,7 +31,7 @@ class Source:
         self.chunks: Final[list[str]] = []  # admitted since the last `compact`
         self._max_chars: Final[i64] = max_chars
         self._next_check: i64 = 0
-        self._undecoded = b""
+        self._decoder: Final = Decoder()
         self._text = ""
         self._start: i64 = 0
         # Lines are counted up to `_counted`; each character is counted once.
@@ -40,9 +41,8 @@ class Source:
 
     def admit(self, chunk: object) -> str:
         """The text of a chunk of `str` or UTF-8, as far as it is sound. See `fault` after it."""
-        text = (
-            chunk if isinstance(chunk, str) and len(self._undecoded) == 0 else self._decode(chunk)
-        )
+        is_text = isinstance(chunk, str) and self._decoder.bytes_due == 0
+        text = cast(str, chunk) if is_text else self._decode(chunk)
         size: i64 = len(text)
         if self.size + size > self._next_check:
             text = self._check(text)
@@ -53,7 +53,7 @@ class Source:
         return text
 
     def fault_at_end(self) -> Fault | None:
-        return (ParseError, _NOT_UTF_8) if self._undecoded else None
+        return (ParseError, _NOT_UTF_8) if self._decoder.bytes_due > 0 else None
 
     def _check(self, text: str) -> str:
         self.compact()
@@ -74,18 +74,9 @@ class Source:
             return ""
         else:
             raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
-        if len(self._undecoded) > 0:
-            data = self._undecoded + data
-            self._undecoded = b""
-        whole = _whole_characters(data)
-        if whole < len(data):
-            self._undecoded = data[whole:]
-            data = data[:whole]
-        try:
-            text = data.decode()
-        except UnicodeDecodeError as error:
+        text = self._decoder.decode(data)
+        if self._decoder.has_failed:
             self.fault = ParseError, _NOT_UTF_8
-            text = data[: error.start].decode()
         # UTF-16 with no byte order mark decodes, with a NUL beside each letter.
         nul: i64 = text.find("\0", 0, 2 - self.size) if self.size < 2 else -1
         if nul >= 0:
@@ -138,18 +129,3 @@ class Source:
             self._line += lines
             self._line_start = self._start + self._text.rfind("\n", start, stop) + 1
         self._counted = pos
-
-
-def _whole_characters(data: bytes) -> i64:
-    """The length of `data` less a last character that is cut. An incremental decoder is slower."""
-    size: i64 = len(data)
-    start = size - 1
-    while start >= 0 and size - start < 4:
-        byte: i64 = data[start]
-        if byte < 0x80 or byte > 0xF4:
-            break
-        if byte >= 0xC0:
-            due: i64 = 2 if byte < 0xE0 else 3 if byte < 0xF0 else 4
-            return start if size - start < due else size
-        start -= 1
-    return size

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 TOO_EARLY: Final = "The document closed too early: more of it follows"
-_AFTER_A_MEMBER: Final = re.compile(r"""(?:["'\d\]}]|true|false|null),\s*"[^"\n]*"\s*:\s*\Z""")
+_AFTER_A_MEMBER: Final = re.compile(r"""(?:["'\d\]}]|true|false|null),\s*"[^"\n]*":\s*\Z""")
 
 
 def goes_on_after_comma(a: Lookahead, i: i64, root: Candidate, has_bare_keys: bool) -> bool:
@@ -37,7 +37,7 @@ def goes_on_after_comma(a: Lookahead, i: i64, root: Candidate, has_bare_keys: bo
 
 def follows_a_member(before: str) -> bool:
     """Whether a value is itself a member, as in `Ada", "tags": [`."""
-    return '":' in before and _AFTER_A_MEMBER.search(before) is not None
+    return before.rstrip().endswith('":') and _AFTER_A_MEMBER.search(before) is not None
 
 
 def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:

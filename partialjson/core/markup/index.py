@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 PLAIN: Final = 0
 FIRST_INITIAL: Final = 1  # of a marker that can only open the reply
 GLUED_INITIAL: Final = 2  # of a marker of plain words
-STOP: Final = 3  # any other initial, or one that the users of markup want to see
+STOP: Final = 3  # the users of markup want to see it
+INITIAL: Final = 4  # of any other marker
 
 
 @final
@@ -26,21 +27,23 @@ class Index:
         kinds: dict[int, int] = dict.fromkeys(map(ord, stops), STOP)
         for marker in markers:
             self._by_initial.setdefault(marker.initial, []).append(marker)
-            kind = (
-                FIRST_INITIAL if marker.only_first else GLUED_INITIAL if marker.is_glued else STOP
-            )
+            kind = GLUED_INITIAL if marker.is_glued else INITIAL
+            kind = FIRST_INITIAL if marker.only_first else kind
             kinds[marker.initial] = max(kind, kinds.get(marker.initial, PLAIN))
-        self._ascii: Final = "".join([chr(kinds.get(c, PLAIN)) for c in range(ch.LAST_ASCII + 1)])
+        self.ascii_kinds: Final = "".join(
+            [chr(kinds.get(c, PLAIN)) for c in range(ch.LAST_ASCII + 1)]
+        )
         self._wide: Final = "".join([chr(c) for c in kinds if c > ch.LAST_ASCII])
         self.only_initial: Final = chr(next(iter(kinds))) if len(kinds) == 1 else ""
 
     def kind_of(self, c: i64) -> i64:
         if c <= ch.LAST_ASCII:
-            return ord(self._ascii[c])
-        return STOP if ch.is_one_of(c, self._wide) else PLAIN
+            return ord(self.ascii_kinds[c])
+        return INITIAL if ch.is_one_of(c, self._wide) else PLAIN
 
     def starting_with(self, c: i64) -> list[Marker] | None:
-        return None if self.kind_of(c) == PLAIN else self._by_initial.get(c)
+        kind = self.kind_of(c)
+        return None if kind == PLAIN or kind == STOP else self._by_initial.get(c)
 
 
 _CONTENT_STOPS: Final = "\n`\"'()[]{}"

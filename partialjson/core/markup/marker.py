@@ -39,6 +39,8 @@ NAMED_CALLS: Final = "named calls"  # JSON objects with a name and arguments, or
 NOT_JSON: Final = "not JSON"
 
 NO_MATCH: Final = -1
+ANY_SECOND: Final = -1
+ANY_CASE: Final = 0x20  # the bit that tells a letter from its capital
 
 _TEXT: Final = 0
 _NAME: Final = 1
@@ -111,7 +113,10 @@ class Marker:
         self.only_first: Final = not is_literal and pattern.startswith("^")
         words = [pattern] if is_literal else pattern.removeprefix("^").split()
         self._parts: Final = [_Part(word, is_literal) for word in words]
-        self.initial: Final[i64] = ord(self._parts[0].text[0])
+        start = self._parts[0].text
+        self.initial: Final[i64] = ord(start[0])
+        # Most markers share an initial, and this rules them out quickly.
+        self.second: Final[i64] = ord(start[1]) | ANY_CASE if len(start) > 1 else ANY_SECOND
         # With its tokens stripped, a header is plain words that are glued to what came before.
         self.is_glued: Final = not is_literal and ch.is_lower(self.initial)
         self.is_closing_tag: Final = pattern.startswith("</")

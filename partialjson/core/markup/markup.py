@@ -187,12 +187,12 @@ class Markup:
         if size - i > _WORTH_A_SEARCH and markers.only_initial:
             stop: i64 = text.find(markers.only_initial, i)
             return stop if stop >= 0 else size
+        ascii_kinds = markers.ascii_kinds
+        takes_any_glue = self.region >= REASONING
         while i < size:
             c: i64 = ord(text[i])
-            kind = markers.kind_of(c)
-            if kind == STOP or (
-                kind == GLUED_INITIAL and (self.region >= REASONING or _takes_glue(last))
-            ):
+            kind: i64 = ord(ascii_kinds[c]) if c <= ch.LAST_ASCII else markers.kind_of(c)
+            if kind >= STOP or (kind == GLUED_INITIAL and (takes_any_glue or _takes_glue(last))):
                 break
             last = c
             i += 1
@@ -204,7 +204,15 @@ class Markup:
         markers = self._markers.starting_with(c)
         if markers is None:
             return TEXT
+        text = self._ahead.text
+        second: i64 = ord(text[i + 1]) | mk.ANY_CASE if i + 1 < len(text) else mk.ANY_SECOND
         for marker in markers:
+            if (
+                second != marker.second
+                and second != mk.ANY_SECOND
+                and marker.second != mk.ANY_SECOND
+            ):
+                continue
             end = marker.match(self._ahead, i) if self._may_stand_here(marker) else mk.NO_MATCH
             if end != mk.NO_MATCH:
                 self.marker, self.end = marker, end
