@@ -28,7 +28,7 @@ _VALUE_END: Final = re.compile(r"(?s).*(?:[]}]|```)")
 _SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。)(?=\s*\S)")
 _CORRECTION: Final = re.compile(
     r"(?i)\b(?:wait|actually|sorry|oops|apolog\w+|wrong|mistake|correct(?:ed|ion)|revised"
-    r"|updated|fixed|I meant?|second thought|on reflection|scratch that)\b|更正|修正|抱歉"
+    r"|updated|fixed|I meant?|second thought|on reflection|scratch that)\b|\bno[,.]|更正|修正|抱歉"
 )
 _ANSWER: Final = re.compile(
     r"(?i)(?:\b(?:answer|result|output|response|final\s\w+)(?:\s(?:is|(?:would|should)\sbe))?"
