@@ -96,7 +96,6 @@ def test_options(run, content, flags, value):
         ('{"a": [1, NaN]}', [], "NaN at $.a[1]"),
         ('{"a b": -Infinity}', ["--patches"], "infinite"),
         ('{"a b": 1e999}', ["--documents"], 'too large number at $["a b"]'),
-        ("[" * 50_000 + "]" * 50_000, ["--max-depth", "50000"], "too deeply"),
     ],
     ids=lambda argument: str(argument)[:20],
 )
@@ -104,6 +103,13 @@ def test_bad_input_gives_one_message(run, content, flags, words):
     status, out, err = run(content, *flags)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert words in err
+
+
+def test_a_very_deep_value_is_printed_or_gives_one_message(run):
+    """From Python 3.14, how deep `json` can go depends on the size of the stack."""
+    deep = "[" * 50_000 + "]" * 50_000
+    refusal = "partialjson: the value is nested too deeply to print\n"
+    assert run(deep, "--max-depth", "50000") in [(0, deep + "\n", ""), (1, "", refusal)]
 
 
 def test_what_came_before_an_error_is_printed(run):
