@@ -23,7 +23,7 @@ def provider_items(chunks: Iterator[bytes]) -> Iterator[Any]:
         """The client would put U+FFFD for a bad byte, and say nothing."""
         nonlocal opening
         try:
-            for text in codecs.iterdecode(chunks, "utf-8"):
+            for text in codecs.iterdecode(chunks, "utf-8-sig"):
                 opening += text[: _EXCERPT - len(opening)]
                 yield text.encode()
         except UnicodeDecodeError:
