@@ -31,6 +31,7 @@ class Candidate:
         self.pos: i64 = pos
         self.before = ""  # the text in front of it
         self.starts_line = False
+        self.spans_lines = False
         self.is_fenced = False
         self.last_mark = "}"  # before the closers of its arrays; a guess, until it is whole
         self.ends: i64 = ENDS_NOTHING
@@ -40,9 +41,13 @@ class Candidate:
         self.error: ParseError | None = None  # why it is malformed or cut off
         self.tie: ParseError | None = None  # what to raise if it ties with an earlier one
         self.accepted: bool | None = None
+        self.keys: set[str] | None = None  # of its root, once they are asked for
 
     def has_own_lines(self) -> bool:
-        return self.starts_line and self.ends >= ENDS_LINE
+        """Whether no words share its line, or it is set out over several."""
+        line = self.before[self.before.rfind("\n") + 1 :]
+        starts_line = self.starts_line or not any([c.isalpha() for c in line])
+        return self.spans_lines or (starts_line and self.ends >= ENDS_LINE)
 
     def holds_objects(self) -> bool:
         """Whether it is an object or a list of them. Its items may be gone, so its text tells."""

@@ -15,8 +15,9 @@ _EVENT_FIELDS: Final = ("data", "event", "id", "retry")
 _WORDS_IN_KEY: Final = 3
 # The last word of a heading that a model puts in its prose, as in `Action Input: ...`.
 _HEADING: Final = re.compile(
-    r"(?i)(?:answer|result|output|response|json|input|action|arg(?:ument)?|parameter|thought"
-    r"|observation|question|reason(?:ing)?|explanation|note|source|example|format|is|are)s?"
+    r"(?i)(?:\w+_)?(?:assistant|a|answer|result|output|response|json|input|action|arg(?:ument)?"
+    r"|parameter|thought|observation|question|reason(?:ing)?|explanation|note|source|example"
+    r"|format|is|are)s?"
 )
 
 
@@ -44,7 +45,7 @@ def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:
     start = a.skip_any(i, "-* ")
     if a.at(i) == ch.MINUS and ch.is_opener(a.at(start)):
         return KeyedLine("", ch.COLON, base + start)
-    end = a.skip_name(start, "_- ")
+    end = a.skip_name(start, "_-. ")
     words = a.text[start:end].split()
     end = a.skip_any(end, "*")
     separator = a.at(end)
@@ -53,6 +54,7 @@ def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:
     value = a.skip_any(end + 1, "* \t")
     if words[0].islower() and len(words) == 1:
         is_key = ch.is_space(a.at(end + 1)) or separator == ch.EQUALS or words[0] in _EVENT_FIELDS
+        value = a.skip_space(value) if a.spells(value, "\n ") else value
     else:
         is_key = not _is_heading(a, words, value)
     return KeyedLine(words[0], separator, base + value) if is_key else None

@@ -125,7 +125,7 @@ class Ranking:
     def _wins_among_equals(self, candidate: Candidate, leader: Candidate) -> bool:
         if self._repeats(candidate, leader):
             return candidate is self.shown and self._objection is None
-        if candidate.is_placeholder() and not leader.is_placeholder():
+        if candidate.is_placeholder() and not wording.is_correction(candidate.before):
             return False
         if leader.is_placeholder() and not wording.is_aside(candidate.before):
             return True
@@ -138,13 +138,13 @@ class Ranking:
 
     def _is_rival(self, candidate: Candidate, leader: Candidate) -> bool:
         """Layout alone never beats a later document."""
-        return rivals.may_be_meant(candidate, leader) and (
-            rivals.is_meant_anew(candidate) or not self._quotes(candidate, leader)
-        )
+        if not rivals.may_be_meant(candidate, leader):
+            return False
+        return rivals.takes_members_back(candidate, leader) or not self._quotes(candidate, leader)
 
     def _is_remark(self, candidate: Candidate, leader: Candidate) -> bool:
         """Whether a value that is better set apart only illustrates the answer before it."""
-        if not rivals.stands_as_answer(leader) or rivals.is_meant_anew(candidate):
+        if not rivals.stands_as_answer(leader) or rivals.is_claimed(candidate):
             return False
         if wording.is_the_answer(leader.before):
             return not self._quotes(leader, candidate)
@@ -165,7 +165,7 @@ class Ranking:
         return same_value(candidate.builder.peek(), leader.builder.peek())
 
     def _quotes(self, candidate: Candidate, leader: Candidate) -> bool:
-        if candidate.error is not None:
+        if candidate.error is not None or candidate.is_placeholder():
             return False
         self._searches_left -= 1
         if self._searches_left < 0:

@@ -86,7 +86,6 @@ class ReplyLocator(Locator):
         # Each of these belongs to one phase.
         self._commas: i64 = 0  # AFTER
         self._line_ends: i64 = 0  # AFTER
-        self._comment_end = ""  # COMMENT
         self._before_comment: i64 = PROSE  # COMMENT
         self._broken = _NOT_BROKEN  # BROKEN
 
@@ -109,7 +108,7 @@ class ReplyLocator(Locator):
         if phase == ALONE:
             return self._read_alone(text, i, c)
         if phase == COMMENT:
-            return self._read_comment(text, i)
+            return self._read_comment(text, i, c)
         if phase == BROKEN:
             return self._read_broken(text, i, c)
         if ch.is_space(c):
@@ -119,21 +118,31 @@ class ReplyLocator(Locator):
         return self._read_prose(text, i, c)
 
     def end(self, cause: str) -> None:
-        s, markup, leader = self.scan, self._markup, self.ranking.leader
+        s, markup = self.scan, self._markup
         phase = self._before_comment if self._phase == COMMENT else self._phase
         self._leftovers.see(0, ch.NEWLINE)
         if phase == AFTER or phase == ALONE:
             self._finish(cd.ENDS_REPLY)
         elif phase == BROKEN:
             is_last = self._broken.depth > 0 or ch.is_closer(markup.last_mark)
+            is_last &= self._candidate.builder.has_value()
             self._finish(cd.ENDS_LAST_SENTENCE if is_last else cd.ENDS_LINE)
-        elif markup.fence == mu.JSON_FENCE and markup.is_first:
-            before = s.behind(0, _WORDS_BEFORE)
-            if leader is None or leader.rank < cd.SET_APART or wording.is_correction(before):
-                self._enter(0, cd.SET_APART, False, False)
-                error = s.source.error(TruncatedError, cause, s.base, (), None)
-                self.ranking.refuse(self._candidate, error)
-                self._finish(cd.ENDS_REPLY)
+        elif self._is_document_due():
+            self._enter(0, cd.SET_APART, False, False)
+            error = s.source.error(TruncatedError, cause, s.base, (), None)
+            self.ranking.refuse(self._candidate, error)
+            self._finish(cd.ENDS_REPLY)
+
+    def _is_document_due(self) -> bool:
+        """Whether the reply ends where its answer, or a corrected one, was about to start."""
+        leader = self.ranking.leader
+        is_fence_open = self._markup.fence == mu.JSON_FENCE and self._markup.is_first
+        if leader is None:
+            return is_fence_open
+        if is_fence_open and leader.rank < cd.SET_APART:
+            return True
+        is_introduced = is_fence_open or self._markup.last_mark == ch.COLON
+        return is_introduced and wording.is_correction(self.scan.behind(0, _WORDS_BEFORE))
 
     def is_mid_thought(self) -> bool:
         return self._markup.region == mu.REASONING
@@ -165,19 +174,17 @@ class ReplyLocator(Locator):
         return markup.step(text, i)
 
     def _opens_comment(self, i: i64) -> bool:
-        a = self.scan.ahead
-        if not is_comment(a, i):
+        if not is_comment(self.scan.ahead, i):
             return False
-        self._comment_end = "*/" if a.spells(i, "/*") else "\n"
         self._before_comment = self._phase
         self._phase = COMMENT
         return True
 
-    def _read_comment(self, text: str, i: i64) -> i64:
-        end = self._comment_end
-        if self.scan.ahead.spells(i, end):
+    def _read_comment(self, text: str, i: i64, c: i64) -> i64:
+        """It ends with its line at the latest, so that one left open hides no later document."""
+        if c == ch.NEWLINE or self.scan.ahead.spells(i, "*/"):
             self._phase = self._before_comment
-            return i if end == "\n" else i + len(end)
+            return i if c == ch.NEWLINE else i + 2
         if self.scan.ahead.starved:
             return i
         self._markup.pass_comment(text, i)
@@ -299,7 +306,11 @@ class ReplyLocator(Locator):
         if s.ahead.starved:
             return i
         is_open = self._phase == OPENING
-        if self._markup.starts_line:
+        if (
+            self._markup.starts_line
+            and self._line is not None
+            and self._line.value_pos < s.base + i
+        ):
             self._line = None
         if not is_value:
             if is_open:
@@ -371,7 +382,9 @@ class ReplyLocator(Locator):
 
     def close_root(self, i: i64) -> None:
         tail = self._leave_document(i)
-        self._candidate.last_mark = tail.rstrip("] \t\r\n")[-1:]
+        it = self._candidate
+        it.last_mark = tail.rstrip("] \t\r\n")[-1:]
+        it.spans_lines = "\n" in tail[it.pos - self.scan.base - i :].rstrip()
         self._leftovers.end_root(tail)
         self._commas = self._line_ends = 0
         if self._retreat is None and self._candidate.rank != cd.IN_CODE:
@@ -426,7 +439,8 @@ class ReplyLocator(Locator):
         if self._commas > 0:
             goes_on = leftovers.goes_on_after_comma(a, i, it, s.bare_keys)
         else:
-            goes_on = (self._line_ends < 2 or markup.last == ch.SPACE) and lines.starts_member(a, i)
+            is_close = self._line_ends < 2 or markup.last == ch.SPACE or it.is_fenced
+            goes_on = is_close and lines.starts_member(a, i)
         ends = rivals.what_it_ends(a, i, self._line_ends > 0)
         if a.starved:
             return i

@@ -14,36 +14,49 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-def what_it_ends(a: Lookahead, i: i64, has_ended_line: bool) -> i64:
-    """For a value, given the first text after it."""
-    end = a.skip_any(i, " .!。`*\"')]}$")
-    rest = a.skip_space(end)
-    if a.at(rest) < 0 or a.spells(rest, "</") or a.spells(rest, "<|"):
-        return cd.ENDS_LAST_SENTENCE if end > i else cd.ENDS_REPLY
-    return cd.ENDS_LINE if has_ended_line or ch.is_line_end(a.at(end)) else cd.ENDS_NOTHING
+def what_it_ends(a: Lookahead, start: i64, has_ended_line: bool) -> i64:
+    """For a value, given the first text after it. Only words outside tags count as more."""
+    i = start
+    while a.at(i) >= 0 and not ch.is_alnum(a.at(i)):
+        has_ended_line |= a.at(i) == ch.NEWLINE
+        is_tag = a.at(i) == ch.LESS or (a.at(i) == ch.OPEN_BRACKET and not has_ended_line)
+        i = a.skip_name(i + 1, "/|_") if is_tag else i + 1
+    if a.at(i) < 0:
+        return cd.ENDS_REPLY if a.at(start) == ch.LESS else cd.ENDS_LAST_SENTENCE
+    return cd.ENDS_LINE if has_ended_line else cd.ENDS_NOTHING
 
 
 def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     """Whether a value of a lower rank may be the answer all the same, unless it is a quotation."""
-    if wording.is_correction(later.before):
+    is_announced = wording.is_announcement(later.before)
+    if later.rank == cd.IN_CODE:
+        is_announced = wording.is_the_answer(later.before)
+    if leader.builder.holds_object() and not later.holds_objects():
+        return is_announced
+    if is_announced or wording.is_correction(later.before):
         return True
     if later.rank == cd.IN_CODE:
         return False
-    if wording.is_announcement(later.before):
+    if _stands_out(later):
         return True
-    if leader.builder.holds_object() and not later.holds_objects():
+    if wording.is_aside(later.before):
         return False
-    if later.has_own_lines() or later.ends == cd.ENDS_REPLY:
-        return True
-    if later.ends == cd.ENDS_NOTHING or wording.is_aside(later.before):
-        return False
-    return later.ends == cd.ENDS_LAST_SENTENCE or _has_same_keys(later, leader)
+    is_prominent = later.ends == cd.ENDS_LINE or later.before.rstrip().endswith(":")
+    has_same_keys = is_prominent and _keys(later) == _keys(leader) != set()
+    return has_same_keys or later.ends == cd.ENDS_LAST_SENTENCE
 
 
-def is_meant_anew(later: Candidate) -> bool:
-    """Whether it is an answer even though the leader holds it, as when a member is taken back."""
-    is_claimed = wording.is_correction(later.before) or wording.is_announcement(later.before)
-    return is_claimed and later.ends >= cd.ENDS_LINE
+def takes_members_back(later: Candidate, leader: Candidate) -> bool:
+    """Whether an object with some of the leader's members is a new answer, and no quotation."""
+    if not set() < _keys(later) < _keys(leader):
+        return False
+    if is_claimed(later):
+        return later.ends != cd.ENDS_NOTHING
+    return _stands_out(later) and not wording.speaks_of_a_part(later.before)
+
+
+def is_claimed(it: Candidate) -> bool:
+    return wording.is_correction(it.before) or wording.is_announcement(it.before)
 
 
 def stands_as_answer(leader: Candidate) -> bool:
@@ -52,8 +65,12 @@ def stands_as_answer(leader: Candidate) -> bool:
     return is_given and leader.error is None and not wording.is_aside(leader.before)
 
 
-def _has_same_keys(later: Candidate, leader: Candidate) -> bool:
-    if later.error is not None or leader.error is not None:
-        return False
-    one, other = later.builder.peek(), leader.builder.peek()
-    return isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys()
+def _stands_out(it: Candidate) -> bool:
+    return it.has_own_lines() or it.ends == cd.ENDS_REPLY
+
+
+def _keys(it: Candidate) -> set[str]:
+    if it.keys is None:
+        value = it.builder.peek()
+        it.keys = set(value) if isinstance(value, dict) else set()
+    return it.keys

@@ -31,13 +31,15 @@ _CORRECTION: Final = re.compile(
     r"|updated|fixed|I meant?|second thought|on reflection|scratch that)\b|\bno[,.]|更正|修正|抱歉"
 )
 _ANSWER: Final = re.compile(
-    r"(?i)(?:\b(?:answer|result|output|response|final\s\w+)(?:\s(?:is|(?:would|should)\sbe))?"
+    r"(?i)(?:\b(?:answer|result|output|response|final(?:\s\w+)?)(?:\s(?:is|(?:would|should)\sbe))?"
     r"|答案[是为]?|</\w+)\W*\Z"
 )
 _EXAMPLE: Final = re.compile(r"(?i)\b(?:example|e\.g|for instance|as in|such as|usage)\b|例如")
 _SUPPOSITION: Final = re.compile(
-    r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|expected|the form)\b|\bnot\W*\Z"
+    r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|expected|each|every)\b"
+    r"|\bthe (?:form|format|structure)\b|\bnot\W*\Z"
 )
+_PART: Final = re.compile(r"(?i)\b(?:part|field|key|member|entry|value|note|namely|relevant)s?\b")
 
 
 def introduction(before: str) -> i64:
@@ -82,6 +84,11 @@ def is_example(before: str) -> bool:
 def is_aside(before: str) -> bool:
     """An example, or `On failure you would get`."""
     return is_example(before) or _SUPPOSITION.search(_sentence(before)) is not None
+
+
+def speaks_of_a_part(before: str) -> bool:
+    """`The field that matters is`"""
+    return _PART.search(_sentence(before)) is not None
 
 
 def _prose(before: str) -> str:
