@@ -82,7 +82,7 @@ CASES = AWKWARD | {
     "chain-append": rows(through(JsonOutputParser(diff="append"), rows_patched)),
     "chain-parallel": rows(through(PARALLEL, lambda out: rows_patched(o["patch"] for o in out))),
 }
-# These are not linear yet.
+# These still copy a wide open container for each snapshot.
 for name in [
     "wide-array-snapshots",
     "wide-object-snapshots",
@@ -90,9 +90,6 @@ for name in [
     "typed-snapshots",
     "tool-call",
     "chain-snapshots",
-    "chain-parallel",
-    "raw-tabs",
-    "deep-events",
 ]:
     del CASES[name]
 
@@ -135,7 +132,7 @@ def test_the_count_of_lines_sees_a_walk_for_each_token():
 
 
 @pytest.mark.parametrize("split", [tokens, lambda text: [text]], ids=["tokens", "whole"])
-@pytest.mark.parametrize("name", [name for name in AWKWARD if name in CASES])
+@pytest.mark.parametrize("name", AWKWARD)
 def test_memory_is_bounded_by_the_input(name, split):
     text, _ = AWKWARD[name].text(SIZE)
     chunks = split(text)
@@ -150,7 +147,7 @@ def test_dense_values_take_at_most_twice_what_json_takes(part):
     assert peak_memory(lambda: last_snapshot(chunks)) <= limit
 
 
-@pytest.mark.parametrize("spell", [json.dumps], ids=["valid"])
+@pytest.mark.parametrize("spell", [json.dumps, repr], ids=["valid", "sloppy"])
 def test_dropped_items_leave_nothing_behind(spell):
     chunk = (spell({"id": 7, "name": "Ann", "done": True}) + ",\n") * 20
 
