@@ -16,6 +16,8 @@ from partialjson.langchain.agent.stream_result import AsyncStreamResult, StreamR
 from partialjson.langchain.agent.terminal import TerminalChat
 from partialjson.langchain.agent.toolset import Toolset
 from partialjson.langchain.agent.turn import Turn
+from partialjson.langchain.runtime.internals import provider_of
+from partialjson.providers.langchain_ending import GIVE_A_REASON
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -68,7 +70,7 @@ class Agent:
         config: RunnableConfig | None = None,
     ) -> ChatResult:
         """Send the history and `message`, if there is one, and wait for the whole reply."""
-        turn = self._turn(message, add_to_history, config)
+        turn = self._turn(message, add_to_history, config, is_streamed=False)
         return turn.end_with(self._bound_model().invoke(turn.request, config))
 
     async def achat(
@@ -79,7 +81,7 @@ class Agent:
         config: RunnableConfig | None = None,
     ) -> ChatResult:
         """See `chat`."""
-        turn = self._turn(message, add_to_history, config)
+        turn = self._turn(message, add_to_history, config, is_streamed=False)
         return turn.end_with(await self._bound_model().ainvoke(turn.request, config))
 
     def stream(
@@ -90,7 +92,7 @@ class Agent:
         config: RunnableConfig | None = None,
     ) -> StreamResult:
         """As `chat`, but the reply is read as you iterate the result."""
-        turn = self._turn(message, add_to_history, config)
+        turn = self._turn(message, add_to_history, config, is_streamed=True)
         return StreamResult(turn, self._bound_model().stream(turn.request, config))
 
     def astream(
@@ -101,16 +103,26 @@ class Agent:
         config: RunnableConfig | None = None,
     ) -> AsyncStreamResult:
         """See `stream`."""
-        turn = self._turn(message, add_to_history, config)
+        turn = self._turn(message, add_to_history, config, is_streamed=True)
         return AsyncStreamResult(turn, self._bound_model().astream(turn.request, config))
 
     def _bound_model(self) -> Runnable[Any, Any]:
         return self.model.bind_tools(list(self.toolset.values())) if self.toolset else self.model
 
-    def _turn(self, message: Prompt, add_to_history: bool, config: RunnableConfig | None) -> Turn:
+    def _turn(
+        self,
+        message: Prompt,
+        add_to_history: bool,
+        config: RunnableConfig | None,
+        is_streamed: bool,
+    ) -> Turn:
         if isinstance(message, str):
             message = HumanMessage(message)
         if not (message is None or isinstance(message, BaseMessage)):
             raise TypeError(f"a message is a str, a message or None, not {type(message).__name__}")
         history = self.history if add_to_history else History(self.history)
-        return Turn(history, [] if message is None else [message], self.toolset, config)
+        # Some integrations' chunks do not name them, so only we can tell a lost connection.
+        owes_reason = is_streamed and provider_of(self.model) in GIVE_A_REASON
+        return Turn(
+            history, [] if message is None else [message], self.toolset, config, owes_reason
+        )

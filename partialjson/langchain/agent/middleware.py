@@ -14,7 +14,7 @@ from langchain_core.outputs import ChatGenerationChunk, LLMResult
 from langchain_core.tracers.context import register_configure_hook
 
 from partialjson.core.ending import Outcome
-from partialjson.core.errors import ParseError
+from partialjson.core.errors import ParseError, TruncatedError
 from partialjson.langchain.runtime.reply_calls import ReplyCalls, with_calls
 
 try:
@@ -88,8 +88,11 @@ def _mend(reply: AIMessage, chunks: list[BaseMessage]) -> ParseError | None:
     has_calls = chunks or reply.tool_calls or reply.invalid_tool_calls
     try:
         if has_calls or calls.ending().outcome is Outcome.REJECTED:
-            reply.tool_calls = with_calls(reply, calls.whole()).tool_calls
+            whole = calls.whole()
+            reply.tool_calls = with_calls(reply, whole).tool_calls
             reply.invalid_tool_calls = []
+            if calls.table.cut_off and len(reply.tool_calls) > len(whole):
+                return TruncatedError("The reply was cut off, so a custom tool's input may be too")
     except ParseError as error:
         return error
     return None

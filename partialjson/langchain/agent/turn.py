@@ -20,9 +20,10 @@ class Turn:
         prompt: list[BaseMessage],
         toolset: Toolset,
         config: RunnableConfig | None,
+        owes_reason: bool,
     ) -> None:
         self.request = with_every_call_answered([*history, *prompt])
-        self.calls = ReplyCalls()
+        self.calls = ReplyCalls(owes_reason=owes_reason)
         self._history = history
         self._prompt = prompt
         self._toolset = toolset
@@ -45,7 +46,7 @@ class Turn:
         calls = self.calls.whole()
         reply = with_calls(self._whole_message(), calls)
         self._history.extend(self._prompt)
-        if reply.content or calls:  # providers reject an empty message
+        if reply.content or reply.tool_calls:  # providers reject an empty message
             self._history.append(reply)
         return ChatResult(
             reply, calls, self.calls.table.cut_off, self._toolset, self._history, self._config

@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 
 INPUT_COMES_LATER: Final = {"input": ""}  # the placeholder that events leave out
+CUSTOM_TOOL_INPUT: Final = "__arg1"
 
 
 def output_taps(handlers: list[Any], is_async: bool) -> list[Any]:
@@ -26,6 +27,13 @@ def as_parent(config: RunnableConfig) -> Iterator[None]:
         yield
     finally:
         var_child_runnable_config.reset(token)
+
+
+def provider_of(model: Any) -> str | None:
+    """The name by which traces know a chat model's integration."""
+    describe = getattr(model, "_get_ls_params", dict)
+    provider: str | None = describe().get("ls_provider")
+    return provider
 
 
 def reads_last_text_block(parser: object) -> bool:

@@ -29,7 +29,8 @@ def members(value: Any, skip: int = 0) -> Iterator[tuple[Any, Any]]:
 def part_at(value: Any, path: Path) -> Any:
     """The part at `path`, or `MISSING`."""
     for key in path:
-        container = _container(value)
+        kind = type(value)
+        container = value if kind is dict or kind is list else _container(value)
         if isinstance(container, dict):
             value = container.get(key, MISSING)
         elif isinstance(key, int) and key < len(container):
@@ -60,14 +61,15 @@ def is_json(value: Any) -> bool:
 def _container(value: Any) -> dict[Any, Any] | list[Any] | tuple[Any, ...]:
     if isinstance(value, (dict, list, tuple)):
         return value
-    if isinstance(value, (str, int, float)):
+    if value is MISSING or isinstance(value, (str, int, float)):
         return _NO_PARTS
-    if isinstance(value, pydantic.RootModel):
+    bases = type(value).__mro__  # `isinstance` is slow for pydantic's classes
+    if pydantic.RootModel in bases:
         return _container(value.root)
-    if isinstance(value, Partial):
-        arrived = value.model_fields_set
-        return {name: part if name in arrived else MISSING for name, part in value}
-    if isinstance(value, (pydantic.BaseModel, pydantic.v1.BaseModel)):
+    if Partial in bases:
+        fields, arrived = {**vars(value), **(value.model_extra or {})}, value.model_fields_set
+        return {name: part if name in arrived else MISSING for name, part in fields.items()}
+    if pydantic.BaseModel in bases or pydantic.v1.BaseModel in bases:
         return dict(iter(value))
     if isinstance(value, (set, frozenset)):
         return list(value)

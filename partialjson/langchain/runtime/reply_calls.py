@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import deepcopy
+from typing import Any
 from uuid import uuid4
 
 from langchain_core.messages import AIMessage, BaseMessage
@@ -13,17 +14,19 @@ from partialjson import _views
 from partialjson._pipeline import Pipeline
 from partialjson.core.ending import Ending
 from partialjson.core.tool_call import ToolCall
+from partialjson.langchain.runtime.internals import CUSTOM_TOOL_INPUT
+from partialjson.providers.items import Finish
 from partialjson.views.calls.call import Status
 
 
 class ReplyCalls:
     """A reply with no calls is fine here, even if it was cut off."""
 
-    def __init__(self, chunks: Iterable[BaseMessage] = ()) -> None:
+    def __init__(self, chunks: Iterable[BaseMessage] = (), owes_reason: bool = False) -> None:
         self.table = _views.tool_calls({}, may_be_text=True)
         self._pipeline = Pipeline(self.table)
         self._latest: dict[int, ToolCall] = {}
-        for chunk in chunks:
+        for chunk in [Finish(None), *chunks] if owes_reason else chunks:
             self._pipeline.push(chunk)
 
     def read(self, chunk: BaseMessage) -> None:
@@ -60,7 +63,14 @@ class ReplyCalls:
 def with_calls(message: AIMessage, calls: list[ToolCall]) -> AIMessage:
     """`message`, with the calls that we parsed in place of LangChain's reading of them."""
     parsed = [tool_call(name=call.name, args=deepcopy(call.args), id=call.id) for call in calls]
-    return message.model_copy(update={"tool_calls": parsed, "invalid_tool_calls": []})
+    ids = {call.id for call in calls}
+    custom = [call for call in message.tool_calls if _is_custom(call) and call["id"] not in ids]
+    return message.model_copy(update={"tool_calls": parsed + custom, "invalid_tool_calls": []})
+
+
+def _is_custom(call: Any) -> bool:
+    """The input of OpenAI's custom tools is free text, so the table leaves them out."""
+    return list(call["args"]) == [CUSTOM_TOOL_INPUT]
 
 
 def _with_distinct_ids(calls: list[ToolCall]) -> list[ToolCall]:

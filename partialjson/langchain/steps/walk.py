@@ -26,21 +26,22 @@ class Walk:
         parts = [root]
         for path, _ in open_parts[1:]:
             parts.append(part_at(parts[-1], path[-1:]))
-        rests = list(map(members, parts, entered))
+        rests: dict[int, Iterator[Any]] = {}  # by depth: the members that are not yet entered
         while open_parts and parts[-1] is not MISSING:
             (path, state), part = open_parts[-1], parts[-1]
-            for key, child in rests[-1]:
+            if len(parts) not in rests:
+                rests[len(parts)] = members(part, entered[-1])
+            for key, child in rests[len(parts)]:
                 entered[-1] += 1
                 if inside := pattern.advance(state, key):
                     open_parts.append(((*path, key), inside))
                     entered.append(0)
                     parts.append(child)
-                    rests.append(members(child))
                     break
             else:
                 if not is_whole(path, part, pattern.matches(state)):
                     return
-                del open_parts[-1], entered[-1], parts[-1], rests[-1]
+                del rests[len(parts)], open_parts[-1], entered[-1], parts[-1]
                 if pattern.matches(state):
                     yield path, part
 
