@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import pytest
 from langchain_core.messages import AIMessageChunk
 from pydantic import BaseModel
 
@@ -83,6 +84,14 @@ def ending(chain):
     assert type(_raised(lambda: chain.invoke("hi"))) is type(error)
     assert type(_raised(lambda: asyncio.run(chain.ainvoke("hi")))) is type(error)
     return error
+
+
+def raised_both_ways(chain, kind):
+    with pytest.raises(kind):
+        chain.invoke("hi")
+    with pytest.raises(kind) as raised:
+        list(chain.stream("hi"))
+    return raised.value
 
 
 def _raised(action):

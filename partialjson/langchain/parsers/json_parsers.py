@@ -10,11 +10,14 @@ from langchain_core.utils.pydantic import is_basemodel_subclass
 from pydantic import SkipValidation, TypeAdapter
 
 from partialjson._loads import loads
+from partialjson._pipeline import Pipeline, Pull
+from partialjson.core.errors import TruncatedError
 from partialjson.langchain.parsers.base import StreamingParser
 from partialjson.langchain.parsers.document import DocumentPatches, DocumentSnapshots, FinalDocument
 from partialjson.langchain.runtime.errors import BAD_REPLY, translate
 from partialjson.langchain.runtime.snapshots import RunSnapshots
 from partialjson.langchain.runtime.stage import Stage
+from partialjson.views.raw_reply import RawReply
 
 T = TypeVar("T")
 
@@ -26,10 +29,14 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
     """
 
     def _final_value(self, reply: str | BaseMessage) -> Any:
-        if self.allow_truncated or not isinstance(reply, str):
+        """By `loads`, which is far quicker on a whole text, unless that may be unfinished."""
+        if self.allow_truncated:
             return super()._final_value(reply)
         try:
-            return loads(reply, **self._options())
+            text = "".join(Pull(Pipeline(RawReply()), iter([reply])))
+            return loads(text, **self._options())
+        except TruncatedError:
+            return super()._final_value(reply)
         except BAD_REPLY as error:
             raise translate(error, [reply]) from error
 

@@ -1,6 +1,7 @@
 """`select` after a typed parser."""
 
 import json
+from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any
 
@@ -22,7 +23,14 @@ from support.chains import (
 )
 
 import partialjson as pj
-from partialjson.langchain import PydanticOutputParser, extract_country_names, select, structured
+from partialjson.langchain import (
+    JsonOutputToolsParser,
+    PydanticOutputParser,
+    PydanticToolsParser,
+    extract_country_names,
+    select,
+    structured,
+)
 from partialjson.testing.strategies import chunkings
 
 LIST = json.dumps(COUNTRIES["countries"])
@@ -126,3 +134,58 @@ def test_the_stream_gives_what_invoke_gives_in_the_same_order(chunks):
     partials = list(parser.transform(iter(chunks)))
     for step in map(select, PATHS.split()):
         assert repr(list(step(partials))) == repr(step.invoke(parser.invoke("".join(chunks))))
+
+
+class Names(BaseModel):
+    names: list[str]
+    count: int = 0
+
+
+@dataclass
+class NamesInDataclass:
+    names: set[str]
+
+
+@pytest.mark.parametrize(
+    ("reply", "schema", "path", "matches"),
+    [
+        ('{"names": ["Peru", "Spa', Names, "names[*]", ["Peru"]),
+        ('{"names": ["Peru", "Spain"', Names, "names[*]", ["Peru", "Spain"]),
+        ('{"names": ["Peru", "Spa', Names, "names", []),
+        ('{"names": ["Peru"], "count": 12', Names, "*", [["Peru"]]),
+        ('{"names": ["Peru", "Spa', NamesInDataclass, "names[*]", []),
+        ('["Peru", "Spa', tuple[str, ...], "[*]", ["Peru"]),
+        ('{"1": "Peru", "2": "Spa', dict[int, str], "*", ["Peru"]),
+        ('[{"names": []}, {"names": ["Spa', list[Names], "[*].count", [0]),
+        ('{"a": {"Name": "Peru"}, "b": {"Name": "Spa', dict[str, Place], "*.name", ["Peru"]),
+    ],
+)
+def test_what_was_cut_off_is_no_match(reply, schema, path, matches):
+    parser = PydanticOutputParser(pydantic_object=schema, allow_truncated=True)
+    chain = replay(list(reply)) | parser | select(path)
+    assert streamed(chain) == invoked(chain) == matches
+
+
+def test_nor_in_a_call():
+    model = replay(call_chunks("Names", '{"names": ["Peru", "Spa'), finish_reason="length")
+    for chain in (
+        model | PydanticToolsParser(tools=[Names], allow_truncated=True),
+        model | JsonOutputToolsParser(allow_truncated=True),
+        structured(model, Names, allow_truncated=True),
+        structured(model, Names, allow_truncated=True, include_raw=True),
+    ):
+        path = "parsed.names[*]" if chain.OutputType is dict else "..names[*]"
+        assert streamed(chain | select(path)) == invoked(chain | select(path)) == ["Peru"]
+
+
+def test_in_a_list_of_calls():
+    calls = [call_chunks("Countries", TEXT, index) for index in range(2)]
+    model = replay([chunk for pair in zip(*calls, strict=True) for chunk in pair])
+    chain = model | PydanticToolsParser(tools=[Countries]) | select("[*].countries[*].name")
+    assert next(chain.stream("hi")) == "France" and model.chunks_pulled < len(calls[0])
+    assert streamed(chain) == NAMES * 2
+
+
+def test_an_invalid_item_lets_nothing_unfinished_through():
+    outputs, error = until_error(parsing('["Peru", {}, "Spain", "Japan"]', list[str]) | select("*"))
+    assert set(outputs) <= {"Peru", "Spain", "Japan"} and isinstance(error, ValidationError)

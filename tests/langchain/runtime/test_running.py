@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import pickle
+import re
 import subprocess
 import sys
 import weakref
@@ -268,3 +269,21 @@ def test_without_langchain_core_the_error_names_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "partialjson.langchain")
     with pytest.raises(ImportError, match="pip install langchain-core"):
         __import__("partialjson.langchain")
+
+
+def test_pickles_name_only_public_modules():
+    _, error = chains.until_error(replay(TEXT[:9]) | JsonOutputParser())
+    values = [parser for _, parser in READERS.values()]
+    values += [error, select("a"), select_text("a"), final_answer(), map_step(iter)]
+    modules = re.findall(r"partialjson[\w.]*", pickle.dumps(values, 0).decode("latin-1"))
+    assert set(modules) <= {"partialjson", "partialjson.langchain"}
+
+
+def test_text_items_and_the_value_side_by_side():
+    parser = PydanticOutputParser(pydantic_object=chains.Countries)
+    for source, whole in [(replay(TEXT), parser), (replay(TEXT) | parser, RunnablePassthrough())]:
+        first = select_text("countries[0].name")
+        branches = RunnableParallel(first=first, names=extract_country_names, whole=whole)
+        outputs = list((source | branches).stream("hi"))
+        first, names, whole = ([o[key] for o in outputs if key in o] for key in branches.steps__)
+        assert ("".join(first), names, whole[-1].model_dump()) == ("France", NAMES, COUNTRIES)

@@ -299,3 +299,13 @@ def test_a_step_can_be_called_as_a_generator_function():
     snapshots = (replay(TEXT) | JsonOutputParser()).stream("hi")
     assert list(extract_country_names(snapshots)) == asyncio.run(from_async()) == NAMES
     assert list(extract_country_names(COUNTRIES)) == NAMES
+
+
+def test_a_step_between_may_change_the_snapshots():
+    def redact(snapshots):
+        for snapshot in snapshots:
+            snapshot.pop("secret", None)
+            yield snapshot
+
+    chain = replay('{"secret": "a b", "open": "c"}') | JsonOutputParser() | map_step(redact)
+    assert streamed(chain | select("*")) == invoked(chain | select("*")) == ["c"]

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import threading
 
 import pytest
@@ -23,7 +24,7 @@ def records(names):
 
 
 def workers():
-    return [thread for thread in threading.enumerate() if thread.name == "map_step"]
+    return [thread for thread in threading.enumerate() if thread.name.startswith("map_step")]
 
 
 def test_one_generator_serves_every_way_of_running():
@@ -148,3 +149,65 @@ def test_what_it_calls_belongs_to_its_run():
 def test_a_function_that_does_not_yield_is_refused():
     _, error = until_error(replay(TEXT) | map_step(lambda items: "text"))
     assert isinstance(error, TypeError) and "must yield" in str(error)
+
+
+def test_a_slow_generator_does_not_hold_the_loop():
+    may_go_on = threading.Event()
+
+    def slow(items):
+        for item in items:
+            assert may_go_on.wait(30)
+            yield item
+
+    async def run():
+        reading = asyncio.create_task(map_step(slow).ainvoke("a"))
+        await asyncio.sleep(0.02)
+        may_go_on.set()
+        return await reading
+
+    assert asyncio.run(run()) == ["a"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_generator_may_outlive_the_loop():
+    is_busy, may_go_on, seen = threading.Event(), threading.Event(), []
+
+    def slow(items):
+        try:
+            is_busy.set()
+            may_go_on.wait(30)
+            yield from items
+        finally:
+            seen.append("closed")
+
+    async def run():
+        reading = asyncio.create_task(map_step(slow).ainvoke("a"))
+        while not is_busy.is_set():
+            await asyncio.sleep(0.001)
+        while not reading.done():
+            reading.cancel()
+            await asyncio.sleep(0.001)
+
+    asyncio.run(run())
+    may_go_on.set()
+    for thread in workers():
+        thread.join(5)
+    assert seen == ["closed"] and not workers()
+
+
+def test_an_endless_generator_waits_for_its_reader():
+    made = []
+
+    def endless(_):
+        for number in itertools.count():
+            made.append(number)
+            yield number
+
+    async def run():
+        outputs = map_step(endless).astream("a")
+        await anext(outputs)
+        await asyncio.sleep(0.02)
+        await outputs.aclose()
+
+    asyncio.run(run())
+    assert len(made) <= 2

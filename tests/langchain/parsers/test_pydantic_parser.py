@@ -118,8 +118,8 @@ def test_a_root_container_ends_as_the_validated_value(schema, reply):
 
 
 def shape(value):
-    """The value with the exact type of each part. A root snapshot counts as its plain type."""
-    kind = getattr(value, "plain_type", type(value))
+    """The value with the exact type of each part."""
+    kind = type(value)
     if isinstance(value, dict):
         return kind, {key: shape(child) for key, child in value.items()}
     return kind, list(map(shape, value)) if isinstance(value, (list, tuple)) else value

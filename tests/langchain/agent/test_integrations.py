@@ -1,0 +1,68 @@
+"""The agent and the middleware with every integration's real client."""
+
+import pytest
+from langchain.agents import create_agent
+from support.server import NATIVE, PROTOCOLS, Call, Reply
+
+import partialjson as pj
+from partialjson.langchain import Agent, WholeToolCallsMiddleware
+
+ALL = [*PROTOCOLS, *NATIVE, "deepseek", "groq"]
+# The others send each call whole, in one piece.
+STREAM_ARGUMENTS = [name for name in ALL if name not in ("gemini", "ollama")]
+
+
+@pytest.fixture
+def wiped():
+    return []
+
+
+@pytest.fixture
+def runners(server, wiped, protocol):
+    def wipe(folder: str = "everything") -> str:
+        """Empty a folder."""
+        wiped.append(folder)
+        return "Wiped."
+
+    model = server.chat_model(protocol)
+    graph = create_agent(model, [wipe], middleware=[WholeToolCallsMiddleware()])
+    return [
+        lambda: Agent(model, tools=[wipe]).stream("Go").collect().execute_tools(),
+        lambda: list(graph.stream({"messages": "Go"}, stream_mode="messages")),
+    ]
+
+
+@pytest.mark.parametrize("protocol", ALL)
+def test_each_call_runs_once(server, runners, wiped):
+    for run in runners:
+        wiped.clear()
+        server.script(Reply(calls=[Call("wipe", f'{{"folder": "{f}"}}') for f in "ab"]), "Done.")
+        run()
+        assert sorted(wiped) == ["a", "b"]
+
+
+@pytest.mark.parametrize("protocol", STREAM_ARGUMENTS)
+def test_a_connection_that_is_lost_after_a_tools_name(server, runners, wiped):
+    for run in runners:
+        server.script(Reply(calls=[Call("wipe")], finish=None), "Done.")
+        with pytest.raises(pj.TruncatedError):
+            run()
+    assert wiped == []
+
+
+@pytest.mark.parametrize("protocol", ["chat", "deepseek"])
+@pytest.mark.parametrize("word", ["insufficient_system_resource", "repetition"])
+def test_an_unknown_ending_is_a_cut(server, runners, wiped, word):
+    for run in runners:
+        server.script(Reply(calls=[Call("wipe")], finish=word), "Done.")
+        with pytest.raises(pj.TruncatedError, match=word):
+            run()
+    assert wiped == []
+
+
+@pytest.mark.parametrize("protocol", ALL)
+def test_text_that_was_cut_off_is_marked(server, protocol):
+    agent = Agent(server.chat_model(protocol))
+    for finish in ("stop", "length", None):
+        server.script(Reply("Once upon", finish=finish))
+        assert agent.stream("Go").collect().truncated == (finish != "stop")
