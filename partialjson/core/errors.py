@@ -44,7 +44,7 @@ class ParseError(JSONDecodeError):
 
     def fault(self) -> str:
         """`msg` without its advice on our options, for a reader who has none, such as a model."""
-        return re.sub(r" \(\w+=[^()]*\)", "", self.msg)
+        return re.sub(r" \(\w+=[^()]*\)|\bmax_\w+=", "", self.msg)
 
     def reworded(self, msg: str) -> Self:
         """The same error with another message."""

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 from langchain_core import output_parsers as stock
 from langchain_core.messages import BaseMessage
 from langchain_core.utils.pydantic import is_basemodel_subclass
-from pydantic import SkipValidation, TypeAdapter
+from pydantic import SkipValidation, TypeAdapter, model_validator
 
+from partialjson import _views
 from partialjson._loads import loads
 from partialjson._pipeline import Pipeline, Pull
 from partialjson.core.errors import TruncatedError
@@ -63,6 +64,12 @@ class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic
         def invoke(self, input: Any, config: Any = None, **kwargs: Any) -> T: ...
         async def ainvoke(self, input: Any, config: Any = None, **kwargs: Any) -> T: ...
         def parse(self, text: str) -> T: ...
+
+    @model_validator(mode="after")
+    def _check_schema(self) -> Any:
+        if isinstance(self.pydantic_object, dict):  # a class may not be fully defined yet
+            _views.final_value(self._options())
+        return self
 
     @property
     def OutputType(self) -> Any:

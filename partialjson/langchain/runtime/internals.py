@@ -31,7 +31,7 @@ def as_parent(config: RunnableConfig) -> Iterator[None]:
 
 def provider_of(model: Any) -> str | None:
     """The name by which traces know a chat model's integration."""
-    describe = getattr(model, "_get_ls_params", dict)
+    describe: Any = getattr(model, "_get_ls_params", dict)  # a wrapper may have none
     provider: str | None = describe().get("ls_provider")
     return provider
 

@@ -146,9 +146,10 @@ def _marked(value: Any, mark: Mark) -> Any:
 
 
 def _unfinished(value: Any, is_complete: Callable[[Path], bool]) -> frozenset[Path]:
-    found: list[tuple[Path, Any]] = [((), value)]
-    for path, part in found:  # it grows as we go
-        is_unordered = isinstance(part, (set, frozenset))
-        inside = [((*path, key), child) for key, child in members(part)]
-        found += [member for member in inside if is_unordered or not is_complete(member[0])]
-    return frozenset(path for path, _ in found)
+    found: list[tuple[Path, Path, Any]] = [((), (), value)]  # each path, also as JSON spells it
+    for path, spelled, part in found:  # it grows as we go
+        for key, child in members(part):
+            inside = (*spelled, str(getattr(key, "value", key)) if isinstance(part, dict) else key)
+            if isinstance(part, (set, frozenset)) or not is_complete(inside):
+                found.append(((*path, key), inside, child))
+    return frozenset(path for path, _, _ in found)

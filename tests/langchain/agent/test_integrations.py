@@ -8,8 +8,8 @@ import partialjson as pj
 from partialjson.langchain import Agent, WholeToolCallsMiddleware
 
 ALL = [*PROTOCOLS, *NATIVE, "deepseek", "groq"]
-# The others send each call whole, in one piece.
-STREAM_ARGUMENTS = [name for name in ALL if name not in ("gemini", "ollama")]
+# Gemini and Ollama send each call whole, and Bedrock's client tells a lost connection itself.
+STREAM_ARGUMENTS = [name for name in ALL if name not in ("gemini", "ollama", "bedrock")]
 
 
 @pytest.fixture
@@ -63,6 +63,6 @@ def test_an_unknown_ending_is_a_cut(server, runners, wiped, word):
 @pytest.mark.parametrize("protocol", ALL)
 def test_text_that_was_cut_off_is_marked(server, protocol):
     agent = Agent(server.chat_model(protocol))
-    for finish in ("stop", "length", None):
+    for finish in ["stop", "length"] + [None] * (protocol != "bedrock"):
         server.script(Reply("Once upon", finish=finish))
         assert agent.stream("Go").collect().truncated == (finish != "stop")

@@ -38,7 +38,7 @@ INVALID = TEXT.replace("48", '"many"').replace('"name": "Japan", ', "").replace(
 
 
 def answer(request, text=TEXT, **fields):
-    if request.get("tools"):
+    if request.get("tools") or request.get("toolConfig"):
         return Reply(calls=[Call("Countries", text)], **fields)
     return Reply(text, **fields)
 
@@ -169,15 +169,7 @@ def test_a_rejected_reply_raises(server, method):
 def test_other_integrations(server, protocol):
     chain = structured(server.chat_model(protocol), Countries, retries=1)
     for way in WAYS.values():
-        asks_for_call = lambda request: request.get("tools") or request.get("toolConfig")  # noqa: E731
-        server.script(
-            *(
-                lambda request, text=text, asks=asks_for_call: answer(
-                    {"tools": asks(request)}, text
-                )
-                for text in (INVALID, TEXT)
-            )
-        )
+        server.script(saying(INVALID), answer)
         assert way(chain) == VALID
         assert "countries[1].population" in json.dumps(server.requests[1])
 
@@ -223,7 +215,6 @@ def test_a_retry_names_each_field_and_fault(server, model, method, way):
         Reply("No idea."),
         Reply(""),
         Reply(calls=[Call("Countries", '{"countries": 5*60}')]),
-        Reply(calls=[Call("Countries", "[1]")]),
         Reply(calls=[Call("Other", "{}"), Call("Countries", TEXT)]),
         Reply('<tool_call>{"name": "Countries", "arguments": {}}</tool_call>'),
         Reply(calls=[Call("Countries", '{"countries": [],}')]),

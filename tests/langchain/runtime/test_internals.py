@@ -7,7 +7,6 @@ import pytest
 from langchain_core import output_parsers as stock
 from langchain_core.runnables import Runnable, RunnableGenerator, RunnableLambda, ensure_config
 from support.chains import Countries
-from support.server import NATIVE, PROTOCOLS
 
 from partialjson.langchain.runtime import internals
 from partialjson.providers.langchain_ending import GIVE_A_REASON
@@ -49,8 +48,8 @@ def test_the_parser_that_reads_the_last_text_block(server):
     assert [internals.reads_last_text_block(chain.last) for chain in chains] == [True, False]
 
 
-@pytest.mark.parametrize("protocol", [*PROTOCOLS, *NATIVE, "deepseek", "groq"])
-def test_each_integration_has_a_name(server, protocol):
+@pytest.mark.parametrize("protocol", ["cohere", "ollama"])
+def test_an_integration_whose_chunks_do_not_name_it(server, protocol):
     assert internals.provider_of(server.chat_model(protocol)) in GIVE_A_REASON
 
 

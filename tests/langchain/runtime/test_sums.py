@@ -1,7 +1,6 @@
 """What LangChain's `+` makes of snapshots and patches."""
 
 import functools
-import gc
 import json
 import operator
 import weakref
@@ -94,5 +93,4 @@ def test_the_marks_of_partials_go_with_them():
     partials = list(PydanticOutputParser(pydantic_object=Countries).transform(iter(TEXT)))
     alive = [weakref.ref(partial) for partial in partials]
     del partials
-    gc.collect()
     assert not any(ref() for ref in alive)
