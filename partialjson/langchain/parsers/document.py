@@ -43,7 +43,7 @@ class DocumentSnapshots(FinalDocument):
 
     def __init__(self, options: dict[str, Any], run: RunSnapshots) -> None:
         super().__init__(options, run)
-        twin = partial(DocumentSnapshots, {**options, "on_repair": None}, RunSnapshots())
+        twin = partial(FinalDocument, {**options, "on_repair": None}, RunSnapshots())
         self._source = Source(self.chunks, options, self.schemas, twin, is_text=True)
 
     def convert(self, outputs: Iterator[Any]) -> Iterable[Any]:

@@ -31,8 +31,16 @@ class _LiveCalls(FinalCalls):
             return super().push(item)
         return list(super().push(item)) or self.empty_list()
 
+    def new_view(self, options: dict[str, Any]) -> View:
+        return _views.snapshots(options)
+
     def empty_list(self) -> list[Any]:
-        raise NotImplementedError
+        """The output that shows a list with no calls yet."""
+        return []
+
+    def convert(self, outputs: Iterator[ToolCall]) -> Iterable[Any]:
+        self.changes(outputs)
+        return ()
 
     def changes(self, outputs: Iterator[ToolCall]) -> list[tuple[int, ToolCall]]:
         """Each change to a call that has a place, with that place."""
@@ -59,14 +67,11 @@ class CallSnapshots(_LiveCalls):
 
     def __init__(self, options: dict[str, Any], form: CallFormat, run: RunSnapshots) -> None:
         super().__init__(options, form, run)
-        twin = partial(CallSnapshots, {**options, "on_repair": None}, form, RunSnapshots())
+        twin = partial(_LiveCalls, {**options, "on_repair": None}, form, RunSnapshots())
         schemas = list((form.schemas or {}).values())
         self._source = Source(self.chunks, options, schemas, twin, is_text=False)
         self._items: list[Any] = []
         self._open: dict[int, ToolCall] = {}
-
-    def new_view(self, options: dict[str, Any]) -> View:
-        return _views.snapshots(options)
 
     def empty_list(self) -> list[Any]:
         return self.run.add([], self._source)

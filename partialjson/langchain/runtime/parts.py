@@ -42,7 +42,13 @@ def part_at(value: Any, path: Path) -> Any:
 
 def is_single(value: Any) -> bool:
     """Whether it is a string, number, date or the like, which has no parts."""
-    return _container(value) is _NO_PARTS
+    return _container(value) is _NO_PARTS and pydantic.RootModel not in type(value).__mro__
+
+
+def is_unordered(value: Any) -> bool:
+    while pydantic.RootModel in type(value).__mro__:
+        value = value.root
+    return isinstance(value, (set, frozenset))
 
 
 def is_json(value: Any) -> bool:

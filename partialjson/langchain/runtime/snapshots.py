@@ -13,7 +13,7 @@ from typing import Any, Final, NamedTuple
 
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.values import MISSING, Path, plain_copy, same_value
-from partialjson.langchain.runtime.parts import is_json, members
+from partialjson.langchain.runtime.parts import is_json, is_unordered, members
 from partialjson.typed.partial.models import Partial
 
 
@@ -23,7 +23,7 @@ class Source(NamedTuple):
     chunks: list[Any]
     options: dict[str, Any]
     schemas: list[Any]
-    new_stage: Callable[[], Any]  # another like the parser's, with `push` and `is_complete`
+    new_stage: Callable[[], Any]  # with `push`, and `is_complete` for a snapshot's paths
     is_text: bool
 
 
@@ -150,6 +150,6 @@ def _unfinished(value: Any, is_complete: Callable[[Path], bool]) -> frozenset[Pa
     for path, spelled, part in found:  # it grows as we go
         for key, child in members(part):
             inside = (*spelled, str(getattr(key, "value", key)) if isinstance(part, dict) else key)
-            if isinstance(part, (set, frozenset)) or not is_complete(inside):
+            if is_unordered(part) or not is_complete(inside):
                 found.append(((*path, key), inside, child))
     return frozenset(path for path, _, _ in found)

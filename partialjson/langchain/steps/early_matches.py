@@ -11,7 +11,7 @@ from partialjson._pipeline import Pipeline
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
 from partialjson.core.values import MISSING, Path, same_value
-from partialjson.langchain.runtime.parts import is_json, is_single, part_at
+from partialjson.langchain.runtime.parts import is_json, is_single, is_unordered, part_at
 from partialjson.langchain.runtime.snapshots import Mark, Source
 from partialjson.langchain.steps.walk import Walk, comes_last
 from partialjson.typed.schema import core_schemas
@@ -77,8 +77,8 @@ class EarlyMatches:
         """A model or other container may yet gain defaults, and a set has no order to walk in."""
         if is_match and not (is_single(part) and same_value(part_at(self._before, path), part)):
             return False
-        is_in_set = isinstance(part_at(self._now, path[:-1]), (set, frozenset))
-        return not is_in_set and self._is_complete(path, part, is_match)
+        is_complete = self._is_complete(path, part, is_match)
+        return is_complete and not is_unordered(part_at(self._now, path[:-1]))
 
     def _has_stayed_put(self, path: Path, part: Any, is_match: bool) -> bool:
         """Another parser does not say what is open. What is not last, and stays put, is whole."""

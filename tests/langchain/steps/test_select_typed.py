@@ -189,3 +189,12 @@ def test_in_a_list_of_calls():
 def test_an_invalid_item_lets_nothing_unfinished_through():
     outputs, error = until_error(parsing('["Peru", {}, "Spain", "Japan"]', list[str]) | select("*"))
     assert set(outputs) <= {"Peru", "Spain", "Japan"} and isinstance(error, ValidationError)
+
+
+@pytest.mark.parametrize(
+    ("reply", "schema"),
+    [('["a", "b", "c"]', list[RootModel[str]]), ("[9, 8, 1, 7, 16]", RootModel[set[int]])],
+)
+def test_root_models(reply, schema):
+    chain = parsing(reply, schema) | select("*")
+    assert streamed(chain) == invoked(chain)
