@@ -223,9 +223,9 @@ def test_text_that_a_fallback_takes_over_is_withdrawn(beta):
 
 
 def test_a_withdrawal_leaves_an_earlier_messages_text():
-    blocks = text_block(0, "[1, ", incomplete=True), fallback(0), text_block(1, "[2]")
+    blocks = text_block(0, "[1, ", incomplete=True), fallback(0), text_block(1, '{"n": 2}')
     items = [*events("anthropic", Reply("Let me see")), *of_blocks(*blocks).items]
-    assert pj.stream(items).collect() == [2]
+    assert pj.stream(items).collect() == {"n": 2}
 
 
 @pytest.mark.parametrize("finish", ["stop", "length", None])
@@ -270,7 +270,9 @@ def test_an_agent_runs_no_tool_after_a_lost_connection(ask, protocol):
 
     ask.server.script(Reply(calls=[Call("wipe")], finish=None), "Done.")
     with pytest.raises(pj.TruncatedError):
-        Agent(ask.model(protocol), tools=[wipe]).chat("hi")
+        reply = Agent(ask.model(protocol), tools=[wipe]).stream("hi")
+        list(reply)
+        reply.execute_tools()
     assert wiped == []
 
 
