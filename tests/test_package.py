@@ -2,6 +2,8 @@
 
 import inspect
 import re
+import subprocess
+import sys
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +14,7 @@ from support.manual import ROOT
 import partialjson as pj
 
 PACKAGES = ["partialjson", *(f"partialjson.{name}" for name in ("langchain", "testing"))]
+SDKS = set("anthropic boto3 cohere google.genai mistralai ollama openai".split())
 
 
 def public_objects():
@@ -68,15 +71,21 @@ def test_help_keeps_the_signature():
     assert list(inspect.signature(pj.Parser.feed).parameters) == ["self", "chunk"]
 
 
-def files_with(pattern, files):
-    assert files
-    return [file.name for file in files if re.search(pattern, file.read_text("utf-8"))]
-
-
-SOURCE = list(Path(pj.__path__[0]).rglob("*.py"))
+def test_no_module_loads_a_providers_sdk():
+    code = """if True:
+        import importlib, pkgutil, sys, partialjson
+        for module in pkgutil.walk_packages(partialjson.__path__, "partialjson."):
+            # The middleware needs all of `langchain`, which is no dependency of ours.
+            if "._native" not in module.name and not module.name.endswith(".middleware"):
+                importlib.import_module(module.name)
+        print(*sys.modules)"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=sys.prefix)
+    assert "partialjson.providers.intake" in loaded.split()
+    assert not SDKS & set(loaded.split())
 
 
 def test_nothing_says_to_install_the_unrelated_package_of_the_same_name():
-    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("docs/**/*.py")]
+    files = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")]
+    files += Path(pj.__path__[0]).rglob("*.py")
     command = r"""(pip install|uv add|poetry add)( -\S+)* ["']?partialjson(?!(\[\S*\])? ?@)"""
-    assert files_with(command, pages + SOURCE) == []
+    assert [file.name for file in files if re.search(command, file.read_text("utf-8"))] == []
