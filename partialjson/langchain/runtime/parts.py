@@ -21,7 +21,10 @@ def members(value: Any, skip: int = 0) -> Iterator[tuple[Any, Any]]:
     """Each key or index with its part, which is `MISSING` for a field that is still to come."""
     container = _container(value)
     if not isinstance(container, dict):
-        return ((i, container[i]) for i in range(skip, len(container)))
+        places = range(skip, len(container))
+        return zip(places, map(container.__getitem__, places), strict=True)
+    if skip == 0:
+        return iter(container.items())
     newest: list[Any] = list(islice(reversed(container.items()), max(0, len(container) - skip)))
     return iter(newest[::-1])
 
@@ -29,8 +32,7 @@ def members(value: Any, skip: int = 0) -> Iterator[tuple[Any, Any]]:
 def part_at(value: Any, path: Path) -> Any:
     """The part at `path`, or `MISSING`."""
     for key in path:
-        kind = type(value)
-        container = value if kind is dict or kind is list else _container(value)
+        container = value if isinstance(value, (dict, list)) else _container(value)
         if isinstance(container, dict):
             value = container.get(key, MISSING)
         elif isinstance(key, int) and key < len(container):
@@ -73,8 +75,10 @@ def _container(value: Any) -> dict[Any, Any] | list[Any] | tuple[Any, ...]:
     if pydantic.RootModel in bases:
         return _container(value.root)
     if Partial in bases:
-        fields, arrived = {**vars(value), **(value.model_extra or {})}, value.model_fields_set
-        return {name: part if name in arrived else MISSING for name, part in fields.items()}
+        fields = {**value.__dict__, **(value.__pydantic_extra__ or {})}
+        for name in fields.keys() - value.__pydantic_fields_set__:
+            fields[name] = MISSING
+        return fields
     if pydantic.BaseModel in bases or pydantic.v1.BaseModel in bases:
         return dict(iter(value))
     if isinstance(value, (set, frozenset)):

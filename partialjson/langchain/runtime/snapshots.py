@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
 from partialjson.core.frozen import FrozenDict, FrozenList
@@ -27,7 +27,8 @@ class Source(NamedTuple):
     is_text: bool
 
 
-class Mark(NamedTuple):
+@dataclass(slots=True)
+class Mark:
     run: RunSnapshots
     source: Source | None = None
     chunks_read: int = 0
@@ -39,11 +40,11 @@ class RunSnapshots:
 
     def __init__(self, may_restart: bool = False) -> None:
         self.may_restart = may_restart  # with another reply, so that nothing in them is sure
-        self._plain: dict[int, Any] = {}  # by id: the outputs that carry no mark
-        self._last_plain: Any = MISSING  # the latest output, if it is one of those
+        self._plain: dict[int, Any] = {}  # by id
+        self._last_plain: Any = MISSING  # the latest output, if it is plain
 
     def add(self, value: Any, source: Source | None = None, is_whole: bool = False) -> list[Any]:
-        if not (type(value) in _MARKED_TYPES or isinstance(value, Partial)):
+        if not (type(value) in _MARKED_TYPES or Partial in type(value).__mro__):
             return []  # LangChain would add a number to what follows it
         if is_whole and self._last_plain is MISSING and is_json(value):
             return [self._as_plain(plain_copy(value))]
@@ -63,8 +64,8 @@ class RunSnapshots:
         return [_marked(plain_copy(last), Mark(self)), self._as_plain(value)]
 
     def has_given(self, value: object) -> bool:
-        mark = mark_of(value)
-        return id(value) in self._plain if mark is None else mark.run is self
+        """Whether `value` is one of its outputs that carry no mark."""
+        return id(value) in self._plain
 
     def _as_plain(self, value: Any) -> Any:
         self._plain[id(value)] = self._last_plain = value
@@ -79,8 +80,10 @@ def mark_of(value: object) -> Mark | None:
 
 
 def replaces(later: object, earlier: object) -> bool:
-    mark = mark_of(earlier) or mark_of(later)
-    return mark is not None and mark.run.has_given(later) and mark.run.has_given(earlier)
+    before, after = mark_of(earlier), mark_of(later)
+    if before is None:
+        return after is not None and after.run.has_given(earlier)
+    return before.run.has_given(later) if after is None else before.run is after.run
 
 
 def _later(earlier: object, later: object) -> Any:
@@ -140,7 +143,7 @@ def _marked(value: Any, mark: Mark) -> Any:
         snapshot.mark = mark
         return snapshot
     key, marks = id(value), _marks_of_models
-    with suppress(TypeError):  # a number takes no weak reference, and is never unfinished
+    if type(value).__weakrefoffset__:  # a number takes no weak reference, and is never unfinished
         marks[key] = weakref.ref(value, lambda _: marks.pop(key, None)), mark
     return value
 
