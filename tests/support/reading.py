@@ -80,3 +80,11 @@ def run_python(program):
     return subprocess.check_output(
         [sys.executable, "-c", program], text=True, cwd=beside_the_package
     )
+
+
+def check(text, expected, **options):
+    """`text` gives the `expected` value, or raises exactly that kind of error."""
+    try:
+        assert spelled(parse(text, **options)) == spelled(expected)
+    except pj.ParseError as error:
+        assert type(error) is expected

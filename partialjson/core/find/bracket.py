@@ -94,7 +94,7 @@ class Bracket:
         self.body()
         end = a.skip_any(self._stop, "]}")
         c = a.at(a.skip_any(end, "[], \t0123456789"))  # further marks: [1][2]
-        if c < 0 or ch.is_one_of(c, "\r\n`<;") or a.at(end) == ch.OPEN_BRACE:
+        if c < 0 or ch.is_one_of(c, "\r\n`<;"):
             return LINE_END
         c = a.at(a.skip_blanks(end))
         if ch.is_lower(c) or c == ch.OPEN_PAREN:
@@ -120,7 +120,7 @@ class Bracket:
         if self._holds_values(first, stop):
             return VALUES
         words = text.replace(",", " ").split()
-        if c == ch.CLOSE_PAREN and not self._is_brace:
+        if c == ch.CLOSE_PAREN:
             return WORDS
         if ch.is_closer(c):
             return _closed_body(text, words, self._is_brace)

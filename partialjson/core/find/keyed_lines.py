@@ -43,7 +43,7 @@ class KeyedLine:
 
 def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:
     start = a.skip_any(i, "-* ")
-    if a.at(i) == ch.MINUS and ch.is_opener(a.at(start)):
+    if ch.is_opener(a.at(start)):
         return KeyedLine("", ch.COLON, base + start)
     end = a.skip_name(start, "_-. ")
     words = a.text[start:end].split()

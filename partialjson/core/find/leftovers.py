@@ -45,7 +45,7 @@ def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
     before = root.before.rstrip()
     if before.endswith("="):
         return c == ch.CLOSE_PAREN or c == ch.COMMA or (c == ch.CLOSE_BRACE and is_in_brackets)
-    if not (ch.is_closer(c) or c == ord("｝")):
+    if not ch.is_closer(c):
         return False
     if before.endswith((",", '":', '"：')):
         return True
@@ -63,7 +63,7 @@ class Leftovers:
         self.depth: i64 = 0
         self._in_parentheses = False
         self._in_quotes = False
-        self._string_may_go_on = False  # a root has ended in a string on this line
+        self.string_may_go_on = False  # a root has ended in a string on this line
         self._has_quote_since = False
 
     def start_root(self, starts_line: bool) -> None:
@@ -71,18 +71,22 @@ class Leftovers:
             self.depth = 0
 
     def end_root(self, tail: str) -> None:
-        if not self._string_may_go_on:
-            self._string_may_go_on = tail.rstrip("]} ").endswith('"')
+        if not self.string_may_go_on:
+            self.string_may_go_on = tail.rstrip("]} ").endswith('"')
             self._has_quote_since = False
 
     def see(self, i: i64, c: i64) -> None:
         """Take in a character of prose, unless the look-ahead is starved by it."""
         a = self._ranking.scan.ahead
-        is_left_over = self._is_watched() and self._is_left_over(a, i, c)
+        leader = self._ranking.leader
+        is_left_over = (
+            leader is not None and self._may_go_on(leader) and self._is_left_over(a, i, c)
+        )
         if not a.starved:
             self._count(c)
             if is_left_over:
-                self._ranking.refuse_leader(AmbiguousError, TOO_EARLY, i)
+                assert leader is not None
+                self._ranking.contradict(leader, AmbiguousError, TOO_EARLY, i)
 
     def see_markup(self, is_marker: bool) -> None:
         leader = self._ranking.leader
@@ -90,16 +94,15 @@ class Leftovers:
             leader.has_witnessed_end = True
         self._count(ch.NEWLINE)
 
-    def _is_watched(self) -> bool:
-        """Whether the text here may be the rest of the best document so far."""
-        leader = self._ranking.leader
-        if leader is None or leader.has_witnessed_end:
+    def _may_go_on(self, leader: Candidate) -> bool:
+        """Whether the text here may be the rest of it."""
+        if leader.has_witnessed_end:
             return False
         return leader.is_fenced or self._markup.fence == NO_FENCE
 
     def _is_left_over(self, a: Lookahead, i: i64, c: i64) -> bool:
         if c == ch.NEWLINE:  # a lone quote: in `["row[\"id"] + 1", "b"`, the first `"]` was text
-            return self._string_may_go_on and self._has_quote_since and self._in_quotes
+            return self.string_may_go_on and self._has_quote_since and self._in_quotes
         if c == ch.QUOTE:
             return self._ends_a_string(a, i)
         if c == ch.COMMA:
@@ -108,7 +111,7 @@ class Leftovers:
 
     def _count(self, c: i64) -> None:
         if c == ch.NEWLINE:
-            self._in_parentheses = self._in_quotes = self._string_may_go_on = False
+            self._in_parentheses = self._in_quotes = self.string_may_go_on = False
         elif c == ch.QUOTE:
             self._in_quotes = not self._in_quotes
             self._has_quote_since = True
@@ -121,7 +124,7 @@ class Leftovers:
 
     def _ends_a_string(self, a: Lookahead, i: i64) -> bool:
         if self._markup.is_escaped():
-            return self._string_may_go_on
+            return self.string_may_go_on
         if self._in_quotes or a.at(i + 1) != ch.COMMA:
             return False
         return upcoming.after_quoted_key(a, a.skip_space(i + 2)) != NOT_FOUND

@@ -65,12 +65,11 @@ class Ranking:
         """It is malformed or cut off, or later text shows that it is not what it seemed."""
         candidate.error = error
 
-    def refuse_leader(self, kind: type[ParseError], message: str, i: i64) -> None:
-        s, leader = self.scan, self.leader
-        if leader is not None and leader.error is None:
-            self.refuse(
-                leader, s.source.error(kind, message, s.base + i, (), leader.builder.plain())
-            )
+    def contradict(self, leader: Candidate, kind: type[ParseError], message: str, i: i64) -> None:
+        s = self.scan
+        if leader.error is None:
+            error = s.source.error(kind, message, s.base + i, (), leader.builder.plain())
+            self.refuse(leader, error)
 
     def drop(self, candidate: Candidate) -> None:
         """The candidate has lost, or was only prose."""
@@ -158,7 +157,7 @@ class Ranking:
         return is_detail or candidate.is_placeholder() or self._quotes(candidate, leader)
 
     def _repeats(self, candidate: Candidate, leader: Candidate) -> bool:
-        if candidate.error or leader.error or candidate.builder.forgot or leader.builder.forgot:
+        if candidate.error or leader.error or leader.builder.forgot:
             return False
         if not (candidate.builder.is_whole() and leader.builder.is_whole()):
             return False
@@ -201,7 +200,7 @@ class Ranking:
         self.listener.begin(candidate.builder)
         if unheard.has_value():
             replay(unheard, candidate.builder)
-            candidate.builder.forgot = candidate.builder.forgot or unheard.forgot
+            candidate.builder.forgot |= unheard.forgot
 
     def _hide(self) -> None:
         if self.shown is None:

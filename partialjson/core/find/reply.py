@@ -98,7 +98,7 @@ class ReplyLocator(Locator):
         found = markup.look(text, i)
         if self.scan.ahead.starved:
             return i
-        if markup.is_structure() and not (phase == BROKEN and self._broken.in_string):
+        if markup.is_structure() and not self._broken.in_string:
             return self._read_markup(text, i, found)
         c: i64 = ord(text[i])
         if markup.region >= mu.REASONING or phase == CODE:
@@ -119,7 +119,7 @@ class ReplyLocator(Locator):
 
     def end(self, cause: str) -> None:
         s, markup = self.scan, self._markup
-        phase = self._before_comment if self._phase == COMMENT else self._phase
+        phase = self._phase_around_comment()
         self._leftovers.see(0, ch.NEWLINE)
         if phase == AFTER or phase == ALONE:
             self._finish(cd.ENDS_REPLY)
@@ -155,7 +155,7 @@ class ReplyLocator(Locator):
     def _read_markup(self, text: str, i: i64, found: i64) -> i64:
         markup = self._markup
         is_marker = found == mu.MARKER
-        phase = self._before_comment if self._phase == COMMENT else self._phase
+        phase = self._phase_around_comment()
         if phase == ALONE:
             ends = markup.marker.ends_text() if is_marker else markup.fence != mu.NO_FENCE
             if not ends:
@@ -163,15 +163,19 @@ class ReplyLocator(Locator):
                 return i
         if phase == ALONE or phase == AFTER or phase == BROKEN:
             self._finish(cd.ENDS_REPLY if is_marker else cd.ENDS_LINE)
-        if is_marker and markup.withdraws():
-            self.ranking.withdraw_all(self.scan.base + i)
-        if is_marker and markup.marker.body == mk.NOT_JSON:
-            self._other_format = f"a tool call in {markup.marker.family}"
+        if is_marker:
+            if markup.withdraws():
+                self.ranking.withdraw_all(self.scan.base + i)
+            if markup.marker.body == mk.NOT_JSON:
+                self._other_format = f"a tool call in {markup.marker.family}"
         self._leftovers.see_markup(is_marker)
         self._phase = PROSE
         self._next_rank = _NO_RANK
         self._line = None
         return markup.step(text, i)
+
+    def _phase_around_comment(self) -> i64:
+        return self._before_comment if self._phase == COMMENT else self._phase
 
     def _opens_comment(self, i: i64) -> bool:
         if not is_comment(self.scan.ahead, i):
@@ -193,9 +197,9 @@ class ReplyLocator(Locator):
     # Prose.
 
     def _read_prose(self, text: str, i: i64, c: i64) -> i64:
-        markup, a = self._markup, self.scan.ahead
+        markup = self._markup
         is_placed = self._is_placed()
-        if is_placed and markup.fence != mu.NO_FENCE and (self._opens_comment(i) or a.starved):
+        if is_placed and markup.fence != mu.NO_FENCE and self._opens_comment(i):
             return i
         if self._phase == PREAMBLE and c == ch.OPEN_BRACE:
             self._offer_last_object(i)
@@ -205,7 +209,7 @@ class ReplyLocator(Locator):
         return self._read_word(text, i, c) if is_placed else self._pass_prose(text, i, c)
 
     def _is_placed(self) -> bool:
-        return self._markup.is_first or self._markup.starts_line or self._next_rank != _NO_RANK
+        return self._markup.opens_line() or self._next_rank != _NO_RANK
 
     def _offer_last_object(self, i: i64) -> None:
         """After other text, an unlabelled fence may still end in an object, as `Input: {...}`."""
@@ -265,11 +269,9 @@ class ReplyLocator(Locator):
             self._next_rank = cd.IN_CODE
             return value
         is_continued = line is None and (c == ch.HASH or markup.last == ch.SPACE)
-        is_new_line = markup.starts_line and not is_continued
-        end = self._pass_prose(text, i, c)
-        if end > i and is_new_line:
+        if markup.starts_line and not is_continued:
             self._start_line(line, i)
-        return end
+        return self._pass_prose(text, i, c)
 
     def _read_piece(self, i: i64, is_first_member: bool) -> None:
         """A reply that starts with a member is the rest of an object whose `{` was prefilled."""
@@ -291,7 +293,7 @@ class ReplyLocator(Locator):
             line.follow(previous)
             self._other_format = line.format
             if leader is not None and leader.pos == previous.value_pos:
-                self.ranking.refuse_leader(ParseError, line.complaint(), i)
+                self.ranking.contradict(leader, ParseError, line.complaint(), i)
 
     def _read_bracket(self, text: str, i: i64, c: i64) -> i64:
         s = self.scan
@@ -322,7 +324,7 @@ class ReplyLocator(Locator):
             self._enter(i, rank, rank == cd.IN_CODE, True)
         self._candidate.before = before
         self._begin()
-        complaint = self._why_only_a_part(i, before)
+        complaint = self._why_only_a_part(before)
         if complaint:
             self.fail(s.source.error(ParseError, complaint, s.base + i, (), None), i)
             return i + 1 if is_open else i
@@ -334,9 +336,9 @@ class ReplyLocator(Locator):
             return end
         return i + 1 if is_open else i
 
-    def _why_only_a_part(self, i: i64, before: str) -> str:
+    def _why_only_a_part(self, before: str) -> str:
         line = self._line
-        if line is not None and line.format and line.value_pos == self.scan.base + i:
+        if line is not None and line.format:
             return line.complaint()
         return _PART_OF_ANOTHER if leftovers.follows_a_member(before) else ""
 
@@ -345,8 +347,8 @@ class ReplyLocator(Locator):
         if markup.is_first and markup.fence == mu.JSON_FENCE:
             return bracket.OPENS_JSON_FENCE
         # After an object, `[2]` is a footnote; after an array, it is another.
-        follows_object = self._next_rank > cd.IN_CODE and self._candidate.builder.holds_object()
-        is_remark = c == ch.OPEN_BRACKET and follows_object and not markup.starts_line
+        follows_object = self._candidate.builder.holds_object() and not markup.opens_line()
+        is_remark = c == ch.OPEN_BRACKET and follows_object
         return bracket.STARTS_LINE if self._is_placed() and not is_remark else bracket.IN_SENTENCE
 
     def _kind_of_leader(self) -> i64:
@@ -368,7 +370,7 @@ class ReplyLocator(Locator):
 
     def _enter(self, i: i64, rank: i64, is_doubtful: bool, is_visible: bool) -> None:
         self._candidate = it = self.ranking.enter(rank, self.scan.base + i, is_doubtful, is_visible)
-        it.starts_line = self._markup.starts_line or self._markup.is_first
+        it.starts_line = self._markup.opens_line()
         it.is_fenced = self._markup.fence != mu.NO_FENCE
 
     def _begin(self) -> None:
@@ -406,10 +408,11 @@ class ReplyLocator(Locator):
             return
         self.ranking.refuse(it, error)
         self._phase = BROKEN
-        self._broken = BrokenDocument(it.builder.depth, s.state == st.STRING_TEXT)
-        if it.rank == cd.IN_CODE or self._retreat is not None:
+        if it.rank == cd.IN_CODE:
             self._finish(cd.ENDS_LINE)
             self._phase = CODE
+        else:
+            self._broken = BrokenDocument(it.builder.depth, s.state == st.STRING_TEXT)
 
     def _leave_document(self, i: i64) -> str:
         tail = self.scan.behind(i, _TAIL)
@@ -422,7 +425,7 @@ class ReplyLocator(Locator):
         if ch.is_space(c):
             self._line_ends += 1 if c == ch.NEWLINE else 0
             return self._pass(text, i, c)
-        if self._commas == 0 and leftovers.is_fragment(it, c, self._leftovers.depth > 0):
+        if leftovers.is_fragment(it, c, self._leftovers.depth > 0):
             return self._refuse(ParseError, _PART_OF_ANOTHER, i)
         if ch.is_comma(c) or c == ch.SEMICOLON:
             self._commas += 1
@@ -430,11 +433,10 @@ class ReplyLocator(Locator):
             return i + 1
         if ch.is_closer(c) and self._leftovers.depth == 0:
             return self._read_extra_closer(i, c)
-        if self._commas < 2 and self.joins(it, c):
+        if self.joins(it, c):
             self._phase = DOCUMENT
             return i
-        is_heading = c == ch.HASH and markup.starts_line and self._commas == 0 and not it.is_fenced
-        if (not is_heading and self._opens_comment(i)) or a.starved:
+        if self._may_be_comment(c) and self._opens_comment(i):
             return i
         if self._commas > 0:
             goes_on = leftovers.goes_on_after_comma(a, i, it, s.bare_keys)
@@ -456,6 +458,13 @@ class ReplyLocator(Locator):
         self._finish(ends)
         return i
 
+    def _may_be_comment(self, c: i64) -> bool:
+        """Not if it may be a heading, or the rest of the root's last string."""
+        if self._commas > 0:
+            return True
+        is_heading = c == ch.HASH and self._markup.starts_line and not self._candidate.is_fenced
+        return not (is_heading or self._leftovers.string_may_go_on)
+
     def _read_extra_closer(self, i: i64, c: i64) -> i64:
         if self._commas > 0:
             return self._refuse(AmbiguousError, TOO_EARLY, i)
@@ -476,7 +485,7 @@ class ReplyLocator(Locator):
             self._finish(cd.ENDS_LINE)
             return i
         is_fenced = self._candidate.is_fenced
-        if ch.is_space(c) or (c == ch.SEMICOLON and is_fenced):
+        if ch.is_space(c) or c == ch.SEMICOLON:
             self._markup.pass_comment(text, i)
             return i + 1
         if not ((is_fenced and self._opens_comment(i)) or self.scan.ahead.starved):
@@ -496,7 +505,7 @@ class ReplyLocator(Locator):
 
     def _finish(self, ends: i64) -> None:
         it = self._candidate
-        if self._phase == ALONE and it.error is None:
+        if self._phase_around_comment() == ALONE:
             self.ranking.confirm(it)
         self._forget_retreat()
         self._phase = PROSE

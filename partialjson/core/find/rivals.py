@@ -19,7 +19,7 @@ def what_it_ends(a: Lookahead, start: i64, has_ended_line: bool) -> i64:
     i = start
     while a.at(i) >= 0 and not ch.is_alnum(a.at(i)):
         has_ended_line |= a.at(i) == ch.NEWLINE
-        is_tag = a.at(i) == ch.LESS or (a.at(i) == ch.OPEN_BRACKET and not has_ended_line)
+        is_tag = ch.is_one_of(a.at(i), "<[")
         i = a.skip_name(i + 1, "/|_") if is_tag else i + 1
     if a.at(i) < 0:
         return cd.ENDS_REPLY if a.at(start) == ch.LESS else cd.ENDS_LAST_SENTENCE

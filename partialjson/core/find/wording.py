@@ -50,7 +50,8 @@ def introduction(before: str) -> i64:
         return WRAPPER
     words = before.rstrip(" \t\r\n`*")
     last_word = words[-_WORD_SIZE:].rstrip(":.*").lower().replace("*", " ").split()[-1:]
-    if last_word and last_word[0] in _CITING:
+    is_attached = words.endswith(":") or "\n" not in before[len(words) :]
+    if is_attached and last_word and last_word[0] in _CITING:
         return CITING
     if words.endswith((":", "：", "=", ">", "→")):
         return COLON

@@ -98,6 +98,10 @@ class Markup:
         """Whether what was found is a fence or a marker."""
         return self._found == FENCE or self._found == MARKER
 
+    def opens_line(self) -> bool:
+        """Whether nothing but white space or the opening of a fence is before it on its line."""
+        return self.starts_line or self.is_first
+
     def is_escaped(self) -> bool:
         return self.last == ch.BACKSLASH and self._before_last != ch.BACKSLASH
 
@@ -146,7 +150,7 @@ class Markup:
 
     def skip_plain(self, text: str, i: i64) -> i64:
         """Step over the text at `i` that needs no look, if there is any: most of a line's rest."""
-        if self.region < REASONING and (self.starts_line or self.is_first):
+        if self.region < REASONING and self.opens_line():
             return i
         stop = self._next_stop(text, i, self.last)
         if stop > i:
@@ -244,7 +248,7 @@ class Markup:
         if self.fence == JSON_FENCE:  # a prompt may have opened it, before the model's reasoning
             return marker.role == mk.OPENS_CALL
         if self.fence != NO_FENCE:  # reasoning may have left it open
-            return not (is_closer and (self.starts_line or self.is_first))
+            return not (is_closer and self.opens_line())
         return follows_word and (ch.is_one_of(a.at(end), ".,;:)/") or _word_follows(a, end))
 
     def _take_marker(self) -> None:

@@ -1,0 +1,120 @@
+import pytest
+from pydantic import BaseModel
+from support.reading import check
+
+import partialjson as pj
+from partialjson import AmbiguousError, ParseError
+
+A, AB = {"a": 1}, {"a": 1, "b": 2}
+
+
+class Named(BaseModel):
+    b: str
+
+
+def fenced(text):
+    return f"```json\n{text}\n```"
+
+
+FIRST = fenced('{"a": 1}')
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # A later value of a lower rank.
+        (FIRST + '\nNote.\n{"b": 2} is another shape, say', A),
+        (FIRST + '\nThe answer is {"b": 2} for sure', AmbiguousError),
+        (FIRST + '\nOr use {"a": 2}\nThanks', AmbiguousError),
+        (FIRST + '\nMine: {"a": ?}\n\n', ParseError),
+        (FIRST + '\nFinal answer:\n```python\n{"a": 2}\n```', AmbiguousError),
+        ('{"a": 1, "b": 2}\nSo we have {"a": 1}.', AB),
+        ('{"a": 1, "b": 2}\nThe part that matters:\n{"a": 1}', AB),
+        ('{"a": []}\nSorry, none:\n{}', AmbiguousError),
+        # Of a higher rank.
+        ('<think>a</think>{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
+        ('So:\n{"a": 1, "b": 2}\nCorrected:\n' + FIRST, A),
+        ('So:\n{"a": 1, "b": 2}\nFinal answer:\n' + FIRST, A),
+        ('So:\n{"a": 1, "b": 2}\nIn it:\n' + FIRST, AmbiguousError),
+        ('Take {"a": 0} and. For example:\n' + FIRST, A),
+        ('So:\n{"a": ?}\nFor example:\n' + FIRST, A),
+        ('So:\n{"a": 0}\n```json\nHere:\n{"a": 1}\n```', A),
+        ('```python\n[1]\n```\nSo ["b"] it is', ["b"]),
+        # Of the same rank.
+        ('{"a": 1}\n{"a": ?}', ParseError),
+        ('{"a": 1}\n{}, "b": 2}', AmbiguousError),
+        ('{"a": 1}\n{"a": 1}, "b": 2}', AmbiguousError),
+        ('So {"a": 1};\n{"a": 2}', AmbiguousError),
+        ('So {"a": 1} and ["x"] too', AmbiguousError),
+        ('```json\n{"a": 1}\n[2]\n```', AmbiguousError),
+        ('```\n{"a": 1}\nor\n["b"]\n```', AmbiguousError),
+        # A list that starts a sentence loses its rank, and no other does.
+        ('```json\n["a"] ok\n```\nSo ["b"] too', ["a"]),
+        ('["a"].\nSo ["b"] too', ["a"]),
+    ],
+)
+def test_which_wins(text, expected):
+    check(text, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"a": 1}\n{"b', '{"a": 1}\n{"a": 1, "b', fenced('{"a": 1, "b":') + '\n{"a": 1}'],
+)
+def test_what_is_cut_off_is_neither_a_repeat_nor_a_placeholder(text):
+    check(text, AmbiguousError, allow_truncated=True)
+
+
+def test_choose_settles_every_kind_of_equal():
+    check('{"a": 0}\nWait, it is {"a": 1} really', A, choose="last")
+    check('{"a": 1}\nWait, it is {"a": 2} really', A, choose="first")
+    check('{"a": 1}, "b": 2}\n' + FIRST, A, choose="last")
+    check('```py\n{"a": ?}\n{"b": 1}\n```', ParseError, choose="last")
+
+
+def test_a_schema_rules_out_neither_a_broken_equal_nor_all_of_them():
+    with pytest.raises(ParseError, match="Expected a value"):
+        pj.loads('{"a": ?}\n{"b": "x"}', schema=Named)
+    with pytest.raises(AmbiguousError):
+        pj.loads('{"a": 1}{"a": 2}{"a": 1}', schema=Named)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "shown"),
+    [
+        ("(1, 2, ", {}, None),
+        ("So {", {}, None),
+        ('So {"a": 1}:\n{"b": "x', {}, {"b": "x"}),
+        ('So {"a": 1}:\n{x} y', {}, A),
+        ('So {"a": 1}\n```json\n"' + "x" * 200, {}, A),
+        ('{"a": 1}\nOr:\n{"b": "x', {}, A),
+        ('```python\n{"a": 1}\n```\nSo {"b": "x', {}, A),
+        ('{"a": 1}{"b": "x', {}, A),
+        ('{"a": 1}{"b": "x', {"choose": "last"}, {"b": "x"}),
+        ('{}{"b": "x', {}, {"b": "x"}),
+    ],
+)
+def test_only_a_likely_winner_is_shown_early(text, options, shown):
+    parser = pj.Parser(**options)
+    parser.feed(text)
+    assert parser.value == shown
+
+
+def test_a_value_is_shown_early_after_one_that_the_schema_rejects():
+    parser = pj.Parser(schema=Named)
+    parser.feed('{"a": 1}{"b": "x')
+    assert parser.value.b == "x"
+
+
+def test_a_repeat_that_is_on_show_stays():
+    events = list(pj.stream('{"a": 1}{"a": 1}', choose="last").events())
+    assert events.count(pj.Reset()) == 1
+
+
+@pytest.mark.parametrize(("text", "choose"), [("[1]\n[2]", "first"), ("[1]\n[]", "last")])
+def test_a_list_whose_items_were_dropped_is_not_taken_for_empty(text, choose):
+    stream = pj.stream(text, choose=choose)
+    try:
+        assert list(stream.items("[*]", drop=True)) == [1]
+    except AmbiguousError:
+        assert choose == "last"  # the second list was on show, and took the items back
