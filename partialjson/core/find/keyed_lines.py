@@ -67,4 +67,5 @@ def _is_heading(a: Lookahead, words: list[str], value: i64) -> bool:
     stop = a.find_any(value, "[{\r\n")
     if stop == value:
         return ch.is_line_end(a.at(stop)) or (len(words) > 1 and a.at(stop) == ch.OPEN_BRACE)
-    return a.at(stop) == ch.FAR or a.text[value:stop].rstrip().endswith((".", "!", ":"))
+    is_sentence = a.at(stop) == ch.FAR or ch.is_opener(a.at(stop))
+    return is_sentence or a.text[value:stop].rstrip().endswith((".", "!", ":"))

@@ -130,6 +130,8 @@ class Ranking:
             return True
         if self._accepts(candidate) != self._accepts(leader):
             return self._accepts(candidate)
+        if rivals.was_only_working(leader, candidate):
+            return True
         choose = self.scan.settings.choose
         if not choose and self._objection is None:
             self._objection = candidate.error or candidate.tie

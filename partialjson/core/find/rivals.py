@@ -9,6 +9,7 @@ from partialjson.core.find import candidate as cd
 from partialjson.core.find import wording
 from partialjson.core.find.candidate import Candidate
 from partialjson.core.lookahead import Lookahead
+from partialjson.core.repair.upcoming import is_comment
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 def what_it_ends(a: Lookahead, start: i64, has_ended_line: bool) -> i64:
     """For a value, given the first text after it. Only words outside tags count as more."""
+    has_ended_line |= is_comment(a, start)
     i = start
     while a.at(i) >= 0 and not ch.is_alnum(a.at(i)):
         has_ended_line |= a.at(i) == ch.NEWLINE
@@ -53,6 +55,12 @@ def takes_members_back(later: Candidate, leader: Candidate) -> bool:
     if is_claimed(later):
         return later.ends != cd.ENDS_NOTHING
     return _stands_out(later) and not wording.speaks_of_a_part(later.before)
+
+
+def was_only_working(leader: Candidate, later: Candidate) -> bool:
+    """`Sorting gives [1, 2]. Answer: {...}`"""
+    is_list_in_sentence = leader.rank == cd.IN_SENTENCE and not leader.holds_objects()
+    return is_list_in_sentence and later.holds_objects() and wording.is_the_answer(later.before)
 
 
 def is_claimed(it: Candidate) -> bool:

@@ -48,6 +48,11 @@ FIRST = fenced('{"a": 1}')
         ('So {"a": 1} and ["x"] too', AmbiguousError),
         ('```json\n{"a": 1}\n[2]\n```', AmbiguousError),
         ('```\n{"a": 1}\nor\n["b"]\n```', AmbiguousError),
+        ('It gives [1, 2]. Answer: {"a": 1}', A),
+        ('It gives [1, 2]. Or {"a": 1}', AmbiguousError),
+        ('It gives [1, 2]. Answer: ["a"]', AmbiguousError),
+        ('It gives {"a": 0}. Answer: {"a": 1}', AmbiguousError),
+        ('[1, 2]\nAnswer: {"a": 1}', AmbiguousError),
         # A list that starts a sentence loses its rank, and no other does.
         ('```json\n["a"] ok\n```\nSo ["b"] too', ["a"]),
         ('["a"].\nSo ["b"] too', ["a"]),
@@ -59,7 +64,7 @@ def test_which_wins(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ['{"a": 1}\n{"b', '{"a": 1}\n{"a": 1, "b', fenced('{"a": 1, "b":') + '\n{"a": 1}'],
+    ['{"a": 1}\n{"b', '{"a": 1}\n{"a": 1, "b', fenced('{"a": 1, "b":') + "\n" + FIRST],
 )
 def test_what_is_cut_off_is_neither_a_repeat_nor_a_placeholder(text):
     check(text, AmbiguousError, allow_truncated=True)
