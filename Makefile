@@ -53,8 +53,13 @@ $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	rm -f $(VENV)/.built
 	touch $@
 
-$(VENV)/.built: $(SOURCE) $(wildcard $(VENV)/.has-*) | $(BIN)/python
+$(VENV)/.built: $(VENV)/.compiled $(wildcard $(VENV)/.has-*)
+	$(PIP) --no-deps --force-reinstall $(VENV)/wheel/*.whl
+	touch $@
+
+# The wheel is kept, so that installing another extra does not compile it again.
+$(VENV)/.compiled: $(SOURCE) | $(BIN)/python
 	@echo "Compiling partialjson, which takes a few minutes"
-	rm -rf build
-	$(PIP) --no-deps --force-reinstall .
+	rm -rf build $(VENV)/wheel
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir $(VENV)/wheel .
 	touch $@

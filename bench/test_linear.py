@@ -14,7 +14,7 @@ from support.work import BYTES_A_CHARACTER, peak_memory
 from workloads import KB, MB, Document, Workload, blocks, spell_size
 
 LINEAR = Within(1.5)
-SECONDS = 0.4
+SECONDS = 0.2
 
 RECORDS, STRING = Workload(MB, chunking="16B"), Workload(MB, "string")
 # Each way, and the larger of its two inputs.

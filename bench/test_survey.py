@@ -12,7 +12,7 @@ from race import race
 from report import Faster, spell
 from workloads import KB, MB, Document, Workload
 
-SECONDS = 0.15
+SECONDS = 0.1
 
 RECORDS = Workload()
 STRING = Workload(shape="string")
