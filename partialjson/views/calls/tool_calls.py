@@ -41,7 +41,7 @@ class ToolCalls(View):
         self._reads_text: Final = in_text or not may_be_text
         self._yields_errors: Final = yields_errors
         self._may_be_text: Final = may_be_text
-        self._messages: Final[dict[int, MessageCalls]] = {}
+        self._messages: Final[list[MessageCalls]] = []
 
     def feed(self, chunk: object) -> None:
         if self._reads_text:
@@ -102,7 +102,7 @@ class ToolCalls(View):
 
     def close(self, ending: Ending) -> None:
         self.cut_off = ending.is_cut
-        sent = [call for calls in self._messages.values() for call in calls.calls]
+        sent = [call for calls in self._messages for call in calls.calls]
         self._end(sent, ending)
         self._end(self._written.close(sent), ending)
         if self._may_be_text or any([call.final is not None for call in self.calls]):
@@ -124,10 +124,9 @@ class ToolCalls(View):
         return own + self._written.repairs
 
     def _calls_of(self, message: int) -> MessageCalls:
-        calls = self._messages.get(message)
-        if calls is None:
-            calls = self._messages[message] = MessageCalls()
-        return calls
+        while len(self._messages) <= message:
+            self._messages.append(MessageCalls())
+        return self._messages[message]
 
     def _begin(self, calls: MessageCalls, index: object) -> Call:
         if calls.calls:
