@@ -61,7 +61,7 @@ class BareLocator(Locator):
             return i + 1
         elif self.joins(previous, c):
             return i
-        elif c == ch.COMMA and self.may_join(previous) and s.behind(i).rstrip().endswith("}"):
+        elif c == ch.COMMA and self.may_join(previous):
             return i + 1
         elif not self.ranking.takes_all:
             raise self._other_text("after", i)

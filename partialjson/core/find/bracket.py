@@ -97,7 +97,7 @@ class Bracket:
         if c < 0 or ch.is_one_of(c, "\r\n`<;"):
             return LINE_END
         c = a.at(a.skip_blanks(end))
-        if ch.is_lower(c) or c == ch.OPEN_PAREN:
+        if ch.is_lower(c):
             return MORE_WORDS
         return NEW_SENTENCE if ch.is_alnum(c) else PUNCTUATION
 

@@ -45,12 +45,16 @@ def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:
     start = a.skip_any(i, "-* ")
     if ch.is_opener(a.at(start)):
         return KeyedLine("", ch.COLON, base + start)
-    end = a.skip_name(start, "_-. ")
-    words = a.text[start:end].split()
-    end = a.skip_any(end, "*")
+    end = key_end = start
+    for _ in range(_WORDS_IN_KEY):
+        key_end = a.skip_name(end, "_-.")
+        end = a.skip_any(key_end, " *")
+        if end == key_end:
+            break
     separator = a.at(end)
-    if not (ch.is_one_of(separator, ":=") and 0 < len(words) <= _WORDS_IN_KEY):
+    if end == start or not ch.is_one_of(separator, ":="):
         return None
+    words = a.text[start:end].replace("*", " ").split()
     value = a.skip_any(end + 1, "* \t")
     if words[0].islower() and len(words) == 1:
         is_key = ch.is_space(a.at(end + 1)) or separator == ch.EQUALS or words[0] in _EVENT_FIELDS

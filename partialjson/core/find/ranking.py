@@ -159,7 +159,7 @@ class Ranking:
         return is_detail or candidate.is_placeholder() or self._quotes(candidate, leader)
 
     def _repeats(self, candidate: Candidate, leader: Candidate) -> bool:
-        if candidate.error or leader.error or leader.builder.forgot:
+        if candidate.error or leader.builder.forgot:
             return False
         if not (candidate.builder.is_whole() and leader.builder.is_whole()):
             return False

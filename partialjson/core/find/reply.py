@@ -198,15 +198,14 @@ class ReplyLocator(Locator):
 
     def _read_prose(self, text: str, i: i64, c: i64) -> i64:
         markup = self._markup
-        is_placed = self._is_placed()
-        if is_placed and markup.fence != mu.NO_FENCE and self._opens_comment(i):
+        if markup.fence != mu.NO_FENCE and self._opens_comment(i):
             return i
         if self._phase == PREAMBLE and c == ch.OPEN_BRACE:
             self._offer_last_object(i)
             return i
         if self._phase != PREAMBLE and ch.is_opener(c):
             return self._read_bracket(text, i, c)
-        return self._read_word(text, i, c) if is_placed else self._pass_prose(text, i, c)
+        return self._read_word(text, i, c) if self._is_placed() else self._pass_prose(text, i, c)
 
     def _is_placed(self) -> bool:
         return self._markup.opens_line() or self._next_rank != _NO_RANK

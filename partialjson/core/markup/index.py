@@ -30,15 +30,13 @@ class Index:
             kind = GLUED_INITIAL if marker.is_glued else INITIAL
             kind = FIRST_INITIAL if marker.only_first else kind
             kinds[marker.initial] = max(kind, kinds.get(marker.initial, PLAIN))
-        self.ascii_kinds: Final = "".join(
-            [chr(kinds.get(c, PLAIN)) for c in range(ch.LAST_ASCII + 1)]
-        )
+        self.ascii_kinds: Final = bytes([kinds.get(c, PLAIN) for c in range(ch.LAST_ASCII + 1)])
         self._wide: Final = "".join([chr(c) for c in kinds if c > ch.LAST_ASCII])
         self.only_initial: Final = chr(next(iter(kinds))) if len(kinds) == 1 else ""
 
     def kind_of(self, c: i64) -> i64:
         if c <= ch.LAST_ASCII:
-            return ord(self.ascii_kinds[c])
+            return self.ascii_kinds[c]
         return INITIAL if ch.is_one_of(c, self._wide) else PLAIN
 
     def starting_with(self, c: i64) -> list[Marker] | None:

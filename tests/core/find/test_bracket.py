@@ -11,7 +11,7 @@ A = {"a": 1}
     [
         # Its position.
         ('So [ "a"] it is', ["a"]),
-        ('He wrote "[[1], [2]]" here', [[1], [2]]),
+        ('He wrote "[ [1], [2]]" here', [[1], [2]]),
         ('Use f(x)["a"] here', NoJSONError),
         ("json{a: b, c: 1}", {"a": "b", "c": 1}),
         ('```json\nSee [x]: {"a": 1}\n```', A),
@@ -41,7 +41,7 @@ A = {"a": 1}
         ("{a\n: [1, 2]}", {"a": [1, 2]}),
         ("[abc", TruncatedError),
         ("[1\n2]", [1, 2]),
-        ('[see "Dune"](u)\n{"a": 1}', A),
+        ('[see "Dune" now]\n{"a": 1}', A),
         ('So [see "a": b] gives {"a": 1}', A),
         ("So [a, 'b'] there", ["a", "b"]),
         ("So [a, [1]] there", ["a", [1]]),

@@ -211,7 +211,7 @@ def test_a_wrapped_document_streams_as_early_as_a_bare_one(before, document):
         assert wrapped.value == bare.value or (before == "```json\n" and bare.value is None)
 
 
-@pytest.mark.parametrize("text", ['Here: {"a": 1}', '{"a": 1} ok', '```\n{"a": 1}\n```'])
+@pytest.mark.parametrize("text", ['Here: {"a": 1}', "<a>[]", '{"a": 1} ok', '```\n{"a": 1}\n```'])
 def test_without_extract_other_text_is_refused(text):
     with pytest.raises(pj.ParseError, match="extract=True"):
         parse(text, extract=False)

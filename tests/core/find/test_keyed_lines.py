@@ -29,6 +29,7 @@ def test_the_error_names_the_format(text, format):
     [
         'the result is: ["a"]\nsize: 1',
         'Step 1: read it\nStep 2: it gives ["a"]',
+        ': x\ntags: ["a"]',
         'Countries:\n- ["a"]',
         "Summary: " + "a long story " * 20 + '\nData: ["a"]',
         '- ["a"]\nnote: x',

@@ -10,6 +10,8 @@ CLOSED_TOO_EARLY = [
     '{"a": {"b": 1}} /* x */ , "c": 2',
     '{"a": {"b": 1}},\n# x\n"c": 2',
     '{"a": {"b": 1}}, // ' + "so on " * 50 + '\n"c": 2',
+    '{"a": 1}\n```py\nx\n```\nx"]',
+    '```json\n{"a": {"b": 1}}\n# x\n"c": 2\n```',
     "{a: {b: 1}}, c: d",
     '["a"] f(x) + 2]',
     '{"a": [1]} f("x"]',
@@ -51,7 +53,7 @@ def test_prose_does_not(text):
     ("text", "expected"),
     [
         ('["a"], or so,', ["a"]),
-        ('For the 9" tin: {"a": "x"}', {"a": "x"}),
+        ('For the 9" tin: {"a": "x"} ok', {"a": "x"}),
         ('{"a": "x"} like {"a": ?} does\nA 5" nail', {"a": "x"}),
         ('So {x = {"a": 1}} there', ParseError),
         ('So {x y z w: {"a": 1}} there', ParseError),

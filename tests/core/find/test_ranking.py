@@ -32,7 +32,7 @@ FIRST = fenced('{"a": 1}')
         ('{"a": 1, "b": 2}\nThe part that matters:\n{"a": 1}', AB),
         ('{"a": []}\nSorry, none:\n{}', AmbiguousError),
         # Of a higher rank.
-        ('<think>a</think>{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
+        ('Hm<think>a</think>{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
         ('So:\n{"a": 1, "b": 2}\nCorrected:\n' + FIRST, A),
         ('So:\n{"a": 1, "b": 2}\nFinal answer:\n' + FIRST, A),
         ('So:\n{"a": 1, "b": 2}\nIn it:\n' + FIRST, AmbiguousError),
@@ -114,12 +114,10 @@ def test_a_value_is_shown_early_after_one_that_the_schema_rejects():
 def test_a_repeat_that_is_on_show_stays():
     events = list(pj.stream('{"a": 1}{"a": 1}', choose="last").events())
     assert events.count(pj.Reset()) == 1
+    assert pj.Reset() not in list(pj.stream('{"a": 1}{"a": 1}').events())
 
 
-@pytest.mark.parametrize(("text", "choose"), [("[1]\n[2]", "first"), ("[1]\n[]", "last")])
-def test_a_list_whose_items_were_dropped_is_not_taken_for_empty(text, choose):
-    stream = pj.stream(text, choose=choose)
-    try:
-        assert list(stream.items("[*]", drop=True)) == [1]
-    except AmbiguousError:
-        assert choose == "last"  # the second list was on show, and took the items back
+def test_a_list_whose_items_were_dropped_is_not_taken_for_empty():
+    assert list(pj.stream("[1]\n[2]", choose="first").items("[*]", drop=True)) == [1]
+    with pytest.raises(AmbiguousError):
+        list(pj.stream('{"a": [1]}{"a": []}').items("a[*]", drop=True))

@@ -24,6 +24,7 @@ A, B = {"a": 1}, {"b": 2}
         ('```\nfoo\n"a": 1\n```', NoJSONError),
         ('```python\n"a": 1\n```', NoJSONError),
         ('```\nimport x\ny = ["a"]\n```', NoJSONError),
+        ('```\n{"a": 1}\ny = {"a": 2}\n```', pj.AmbiguousError),
         ("```js\n{a: 1} // one\n```", A),
         # Values without brackets.
         ("```42```", 42),
