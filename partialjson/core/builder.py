@@ -39,8 +39,13 @@ class Frame:
         self.key = ""
         self.place: Place | None = None  # filled in when it is first asked for
         self.count: i64 = 0  # members that are whole
-        self.doubled = False  # opened with two braces
         self.forgets = False  # an array that lets go of each item once it is whole
+        # How it was written.
+        self.doubled = False  # opened with two braces
+        self.is_guessed = False
+        self.indent: i64 = 0  # of the line on which it opened
+        self.member_indent: i64 = -1  # of its members that start a line
+        self.child_indent: i64 = -1  # of the members of the last container that closed in it
 
     def slot(self) -> str | int:
         """The key or index of the member that is being read."""
@@ -111,7 +116,7 @@ class Builder:
         if self.listener is not None and not self._untold.is_empty():
             self.listener.delta(self._untold.take())
 
-    def close_string(self) -> None:
+    def close_string(self) -> str:
         self.tell_text()
         self.in_string = False
         value = self.text.take()
@@ -119,6 +124,7 @@ class Builder:
         if self.listener is not None:
             self.listener.end(value)
         self._count()
+        return value
 
     def add_scalar(self, value: object) -> None:
         self._note_change()

@@ -47,14 +47,15 @@ OPEN_BRACE: Final = 0x7B
 CLOSE_BRACE: Final = 0x7D
 TILDE: Final = 0x7E
 LAST_ASCII: Final = 0x7F
-ZERO_WIDTH_SPACE: Final = 0x200B
 LEFT_SINGLE: Final = 0x2018
 RIGHT_SINGLE: Final = 0x2019
 LEFT_DOUBLE: Final = 0x201C
 RIGHT_DOUBLE: Final = 0x201D
+LOW_DOUBLE: Final = 0x201E
 ELLIPSIS: Final = 0x2026
 LINE_SEPARATOR: Final = 0x2028
 PARAGRAPH_SEPARATOR: Final = 0x2029
+FIRST_IDEOGRAPH: Final = 0x2E80
 LIST_COMMA: Final = 0x3001
 HIGH_SURROGATE: Final = 0xD800
 LOW_SURROGATE: Final = 0xDC00
@@ -63,6 +64,12 @@ BOM: Final = 0xFEFF
 WIDE_COMMA: Final = 0xFF0C
 WIDE_COLON: Final = 0xFF1A
 WIDE_SEMICOLON: Final = 0xFF1B
+
+# Soft hyphens, joiners, marks of direction and the byte order mark.
+_INVISIBLE: Final = (
+    "\xad\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
+)
 
 
 def is_json_space(c: i64) -> bool:
@@ -73,7 +80,7 @@ def is_space(c: i64) -> bool:
     """Any white space, the invisible kinds included."""
     if SPACE < c <= LAST_ASCII or c < 0:
         return False
-    return c == SPACE or c == NEWLINE or c == BOM or c == ZERO_WIDTH_SPACE or chr(c).isspace()
+    return c == SPACE or c == NEWLINE or chr(c).isspace() or chr(c) in _INVISIBLE
 
 
 def is_line_end(c: i64) -> bool:
@@ -100,17 +107,26 @@ def is_alnum(c: i64) -> bool:
     return is_ascii_alnum(c) or (c > LAST_ASCII and chr(c).isalnum())
 
 
+def are_spaced_letters(first: i64, second: i64) -> bool:
+    """Whether both are letters of a script that puts spaces between its words."""
+    return _is_spaced_letter(first) and _is_spaced_letter(second)
+
+
+def _is_spaced_letter(c: i64) -> bool:
+    return UPPER_A <= c < FIRST_IDEOGRAPH and chr(c).isalpha()
+
+
 def is_quote(c: i64) -> bool:
     return c == QUOTE or c == APOSTROPHE or is_curly_quote(c)
 
 
 def is_curly_quote(c: i64) -> bool:
-    return c == LEFT_SINGLE or c == RIGHT_SINGLE or c == LEFT_DOUBLE or c == RIGHT_DOUBLE
+    return c == LEFT_SINGLE or c == RIGHT_SINGLE or LEFT_DOUBLE <= c <= LOW_DOUBLE
 
 
 def straight_quote(c: i64) -> i64:
     """The ASCII form of a curly quote; any other character as it is."""
-    if c == LEFT_DOUBLE or c == RIGHT_DOUBLE:
+    if LEFT_DOUBLE <= c <= LOW_DOUBLE:
         return QUOTE
     if c == LEFT_SINGLE or c == RIGHT_SINGLE:
         return APOSTROPHE

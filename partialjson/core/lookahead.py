@@ -24,14 +24,17 @@ class Lookahead:
         self.limit: i64 = 0
         self.final = False  # no more text will come
         self.starved = False
+        self.was_far = False  # the look has reached its end
 
     def open(self, text: str, i: i64) -> None:
         self.text = text
         self.limit = i + REACH
+        self.was_far = False
 
     def at(self, i: i64) -> i64:
         """The character at `i`; `END` past the text and `FAR` past the reach."""
         if i >= self.limit:
+            self.was_far = True
             return ch.FAR
         if i >= len(self.text):
             self.starved = not self.final

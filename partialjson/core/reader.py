@@ -13,7 +13,8 @@ from partialjson.core.find.ranking import Ranking
 from partialjson.core.find.reply import ReplyLocator
 from partialjson.core.input_end import end_document
 from partialjson.core.repairs import Repair, RepairList
-from partialjson.core.scan import NOTHING, Scan
+from partialjson.core.scan import Scan
+from partialjson.core.states import NOTHING
 from partialjson.core.tokenizer import read_document
 
 if TYPE_CHECKING:

@@ -1,6 +1,8 @@
 """The hot path: valid JSON, read once and passed straight to the builder.
 
-Whatever valid JSON cannot explain goes to `repair/`.
+At anything else a rule of `repair/` is asked. Each function here takes the text and an index, and
+returns the index that it got to. If a rule must wait, `ahead.starved` is left set, and the text
+from that index on is put in front of the next chunk.
 """
 
 from __future__ import annotations
@@ -8,13 +10,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
-from partialjson.core import scan as st
-from partialjson.core.repair.escapes import read_escape, read_surrogate
-from partialjson.core.repair.quotes import is_doubtful_ending, read_curly_quote, read_quote
-from partialjson.core.repair.raw_lines import read_control_character
-from partialjson.core.repair.structure import read_unexpected
-from partialjson.core.repair.words import read_word
+from partialjson.core import states as st
+from partialjson.core.mending import apply
+from partialjson.core.repair import comments, escapes, quotes, raw_lines, structure, words
+from partialjson.core.repair.literals import JSON_CONSTANTS
 from partialjson.core.scan import Scan
+from partialjson.core.tokens import JSON_QUOTES
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -27,79 +28,70 @@ def read_document(s: Scan, text: str, i: i64) -> i64:
     """Read until the text runs out, a rule needs more of it, or the root is whole."""
     n: i64 = len(text)
     ahead = s.ahead
-    while i < n:
+    while i < n and not ahead.starved:
         state = s.state
-        if state < st.NOTHING:
+        if state == st.STRING_TEXT:
+            i = _read_string(s, text, i)
+        elif state < st.NOTHING:
             c: i64 = ord(text[i])
             while c == ch.SPACE or (c < ch.SPACE and ch.is_json_space(c)):
                 i += 1
+                if c == ch.NEWLINE:
+                    s.line_start = s.base + i
                 if i == n:
                     return n
                 c = ord(text[i])
+            if s.line_start >= 0:
+                s.begin_line(i, c)
             i = _read_token(s, text, i, c)
-        elif state == st.STRING_TEXT:
-            i = _read_string(s, text, i)
         elif state == st.DIGITS:
             i = _read_number(s, text, i)
         elif state == st.WORD_TEXT:
-            i = read_word(s, text, i)
+            i = _read_word(s, text, i)
         elif state == st.NOTHING:
             break
         else:
             i = read_comment(s, text, i)
-        if ahead.starved:
-            break
     return i
 
 
 def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
     state = s.state
     if state == st.SEPARATOR:
-        top = s.builder.top
         if c == ch.COMMA:
-            s.state = st.KEY if top.is_object else st.VALUE
-            s.comma_pos = s.base + i
-            return i + 1
-        if c == top.closer and c != ch.CLOSE_PAREN and not top.doubled:
-            s.close_container()
-            return i + 1
-    elif state <= st.FIRST_ITEM:
-        if c == ch.QUOTE:
-            s.open_string(ch.QUOTE, False)
-            return i + 1
-        if ch.is_digit(c) or c == ch.MINUS:
-            s.state = st.DIGITS
-            s.negative = c == ch.MINUS
-            s.mantissa = s.digits = 0
-            s.point = -1
-            return i + 1 if s.negative else i
-        if ch.is_opener(c):
-            s.open_container(ch.CLOSE_BRACE if c == ch.OPEN_BRACE else ch.CLOSE_BRACKET, i)
-            return i + 1
-        if ch.is_lower(c):
-            s.open_word(False, s.base + i)
-            return i
-        if state == st.FIRST_ITEM and c == s.builder.top.closer:
-            s.close_container()
+            s.pass_comma(i)
             return i + 1
     elif state == st.COLON:
         if c == ch.COLON:
             s.state = st.VALUE
             return i + 1
-    elif state != st.SECOND_BRACE:
-        if c == ch.QUOTE:
-            s.open_string(ch.QUOTE, True)
+    elif c == ch.QUOTE:
+        s.open_string(JSON_QUOTES, state > st.FIRST_ITEM)
+        return i + 1
+    elif ch.is_lower(c):
+        s.open_word(state > st.FIRST_ITEM, s.base + i)
+        return i
+    elif state <= st.FIRST_ITEM:
+        if ch.is_digit(c) or c == ch.MINUS:
+            s.state = st.DIGITS
+            s.number.begin(c == ch.MINUS)
+            return i + 1 if c == ch.MINUS else i
+        if ch.is_opener(c):
+            s.open_container(ch.CLOSE_BRACE if c == ch.OPEN_BRACE else ch.CLOSE_BRACKET, i)
             return i + 1
-        if state == st.FIRST_KEY and c == ch.CLOSE_BRACE and not s.builder.top.doubled:
-            s.close_container()
-            return i + 1
-    return read_unexpected(s, text, i, c)
+    top = s.builder.top
+    may_close = state == st.SEPARATOR or state == st.FIRST_ITEM or state == st.FIRST_KEY
+    if may_close and c == top.closer and c != ch.CLOSE_PAREN and not top.doubled:
+        s.close_container(i)
+        return i + 1
+    return apply(s, i, structure.at_unexpected(s.look(text, i), i, c))
 
 
 def _read_string(s: Scan, text: str, i: i64) -> i64:
     n: i64 = len(text)
     start = i
-    quote = s.quote
+    string = s.string
+    quote = string.quoting.quote
     c: i64 = 0
     while i < n:
         c = ord(text[i])
@@ -108,18 +100,14 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
         if c >= ch.LEFT_SINGLE and (ch.is_surrogate(c) or ch.is_curly_quote(c)):
             break
         i += 1
-    if i == n:
-        # If the line ends next, this comma may be a separator after a missing quote.
-        if c == ch.COMMA and s.repair and not s.ahead.final:
-            i -= 1
-            s.ahead.starved = True
-        if i > start:
-            s.add_text(text[start:i])
+    if i == n and c != ch.COMMA:
+        s.add_text(text[start:i])
         return i
-    if c < ch.SPACE:
-        return read_control_character(s, text, start, i)
-    closes = c == quote and s.odd is None
-    if closes and s.in_key and s.last == ch.END and i > start and _plainly_closes(s, text, i):
+    if i > start and (i == n or c < ch.SPACE) and ord(text[i - 1]) == ch.COMMA:
+        i -= 1  # at the end of a line, it may be a separator after a missing quote
+        c = ch.COMMA
+    closes = c == quote and string.is_plain and len(string.quoting.closer) == 0
+    if closes and s.in_key and string.last == ch.END and _plainly_closes(s, text, i):
         s.close_key(text[start:i], i)
         return i + 1
     if i > start:
@@ -127,102 +115,102 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
     if closes and _plainly_closes(s, text, i):
         s.close_string(i)
         return i + 1
-    if c == quote:
-        return read_quote(s, text, i)
+    here = s.look(text, i)
     if c == ch.BACKSLASH:
-        return read_escape(s, text, i)
+        return apply(s, i, escapes.at_backslash(here, i))
+    if c == quote:
+        return apply(s, i, quotes.at_quote(here, i))
+    if c <= ch.COMMA:
+        return apply(s, i, raw_lines.at_control_character(here, i))
     if ch.is_surrogate(c):
-        return read_surrogate(s, text, i)
-    return read_curly_quote(s, text, i)
+        return apply(s, i, escapes.at_surrogate(here, i))
+    return apply(s, i, quotes.at_curly_quote(here, i))
 
 
 def _plainly_closes(s: Scan, text: str, i: i64) -> bool:
-    """The common cases of `read_quote`."""
-    if s.in_key and s.quote == ch.QUOTE:
+    """The common cases of `quotes.at_quote`."""
+    if s.in_key and s.string.quoting.quote == ch.QUOTE:
         return True
-    if i + 1 == len(text):
+    if i + 1 == len(text) or s.string.quotations > 0:
         return False
     c: i64 = ord(text[i + 1])
     if s.in_key:
         return c == ch.COLON
-    return ch.is_closer(c) or (c == ch.COMMA and not is_doubtful_ending(s))
+    return ch.is_closer(c) or (c == ch.COMMA and not quotes.is_doubtful_ending(s))
 
 
 def _read_number(s: Scan, text: str, i: i64) -> i64:
-    """Add up a short decimal without building its text. Any other number goes on as a word."""
+    """Add up a short decimal. Any other number goes on as a word."""
     n: i64 = len(text)
-    mantissa = s.mantissa
-    digits = s.digits
+    number = s.number
+    mantissa = number.mantissa
+    digits = number.digits
     c: i64 = 0
     while i < n:
         c = ord(text[i])
         if (
             ch.ZERO <= c <= ch.NINE
             and digits < _EXACT_DIGITS
-            and (mantissa > 0 or digits == 0 or s.point > 0)
+            and (mantissa > 0 or digits == 0 or number.point > 0)
         ):
             mantissa = mantissa * 10 + (c - ch.ZERO)
             digits += 1
-        elif c == ch.DOT and s.point < 0 and digits > 0 and s.settings.parse_float is None:
-            s.point = digits
+        elif c == ch.DOT and number.point < 0 and digits > 0:
+            number.point = digits
         else:
             break
         i += 1
-    s.mantissa = mantissa
-    s.digits = digits
+    number.mantissa = mantissa
+    number.digits = digits
     if i == n:
         return n
     ends = ch.is_closer(c) or ch.is_line_end(c) or c == ch.COMMA
-    if c == ch.COMMA and digits <= 3 and s.point < 0 and s.repair and s.builder.top.is_object:
-        s.ahead.open(text, i)
-        ends = not ch.is_digit(s.ahead.at(i + 1))  # a thousands comma, perhaps
+    if c == ch.COMMA and digits <= 3 and number.point < 0 and s.repair and s.builder.top.is_object:
+        ends = not ch.is_digit(s.look(text, i).ahead.at(i + 1))  # a thousands comma, perhaps
         if s.ahead.starved:
             return i
-    if ends and digits > 0 and s.point != digits:
-        s.word_lacks_comma = False
-        s.add_scalar(_number(s))
-        return i
-    start = i - digits - (1 if s.point > 0 else 0) - (1 if s.negative else 0)
-    if start < 0:
+    if number.point >= 0 or (mantissa == 0 and number.is_negative):
+        settings = s.settings
+        ends = ends and settings.parse_float is None and not settings.keeps_spelling
+    if ends and digits > 0 and number.point != digits:
+        s.add_scalar(number.value())
+    else:
         number_to_word(s, i)
-        return i
-    s.open_word(False, s.base + start)  # all of it is in this chunk
-    return start
-
-
-def _number(s: Scan) -> object:
-    if s.point < 0:
-        return -s.mantissa if s.negative else s.mantissa
-    scale: i64 = 1
-    for _ in range(s.digits - s.point):
-        scale *= 10
-    value = float(s.mantissa) / float(scale)
-    return -value if s.negative else value
+    return i
 
 
 def number_to_word(s: Scan, i: i64) -> None:
-    word = str(s.mantissa).zfill(s.digits) if s.digits else ""
-    if s.point > 0:
-        word = f"{word[: s.point]}.{word[s.point :]}"
-    if s.negative:
-        word = "-" + word
+    word = s.number.text()
     s.open_word(False, s.base + i - len(word))
-    s.add_text(word)
+    s.add_to_word(word)
+
+
+def _read_word(s: Scan, text: str, i: i64) -> i64:
+    n: i64 = len(text)
+    start = i
+    while i < n and words.is_inside_word(ord(text[i])):
+        i += 1
+    if i > start:
+        s.add_to_word(text[start:i])
+    if i == n:
+        return n
+    c: i64 = ord(text[i])
+    if c == ch.COMMA and not s.in_key and not s.word.has_break and s.text() in JSON_CONSTANTS:
+        s.add_scalar(JSON_CONSTANTS[s.builder.text.take()])
+        return i
+    return apply(s, i, words.at_break(s.look(text, i), i))
 
 
 def read_comment(s: Scan, text: str, i: i64) -> i64:
     n: i64 = len(text)
     if s.state == st.LINE_COMMENT:
         while i < n and not ch.is_line_end(ord(text[i])):
+            if ord(text[i]) == ch.QUOTE:
+                s.comment.has_odd_quote = not s.comment.has_odd_quote
             i += 1
-        if i < n:
-            s.state = s.state_after_comment
-        return i
-    end: i64 = text.find("*/", i)
-    if end >= 0:
-        s.state = s.state_after_comment
-        return end + 2
-    if ord(text[n - 1]) == ch.STAR and not s.ahead.final:
-        s.ahead.starved = True
-        return n - 1
-    return n
+        return apply(s, i, comments.at_line_end(s.look(text, i), i)) if i < n else n
+    star: i64 = text.find("*/", i)
+    if star < 0 and ord(text[n - 1]) != ch.STAR:
+        return n
+    i = n - 1 if star < 0 else star
+    return apply(s, i, comments.at_star(s.look(text, i), i))

@@ -16,7 +16,7 @@ except ModuleNotFoundError as error:
 _LOOKALIKES = (
     *"\"'\\,:{}[]#\n “”",
     *("```", "```json\n", "</think>", "<think>", "//", "/*", "*/", '": ', '", "', "...", "True"),
-    *("C:\\new", "\\times", "\times", "\frac", "split(", "27", "😀"),
+    *("C:\\new", "\\times", "\times", "\fNext", "split(", "27", "😀"),
 )
 _BEFORE = (
     "",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, final
 
 from partialjson.core import chars as ch
-from partialjson.core import scan as st
+from partialjson.core import states as st
 from partialjson.core.errors import ParseError, TruncatedError
 from partialjson.core.find.candidate import SET_APART, Candidate
 from partialjson.core.find.locator import Locator

@@ -8,7 +8,8 @@ from partialjson.core import chars as ch
 from partialjson.core.errors import ParseError
 from partialjson.core.find.candidate import Candidate
 from partialjson.core.find.ranking import Ranking
-from partialjson.core.scan import VALUE, Scan
+from partialjson.core.scan import Scan
+from partialjson.core.states import VALUE
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

@@ -27,7 +27,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
-from partialjson.core import scan as st
+from partialjson.core import states as st
 from partialjson.core.errors import AmbiguousError, LimitError, ParseError, TruncatedError
 from partialjson.core.find import bracket, leftovers, lines, rivals, wording
 from partialjson.core.find import candidate as cd
@@ -279,9 +279,7 @@ class ReplyLocator(Locator):
         self._enter(i, self._rank() if self._markup.is_first else cd.IN_SENTENCE, True, is_mended)
         self._begin()
         if is_mended:
-            s.mend("missing_bracket", i)
-            s.bracket_guess = "missing_bracket"
-            s.open_container(ch.CLOSE_BRACE, i)
+            s.add_first_brace(i)
         else:
             self.fail(s.error(ParseError, _NEVER_OPENED, i), i)
 

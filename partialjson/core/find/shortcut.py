@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
-from partialjson.core import scan as st
+from partialjson.core import states as st
 from partialjson.core.repair.latex import may_hold_latex
 from partialjson.core.scan import Scan
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _TRIES: Final = 8  # a try may copy the rest of the text
+# An extra closer is dropped only if the way in which the value was written allows it.
+_MAY_CLOSE: Final = re.compile(r"[^!-~]*[]}/#]")
 _TRAILING: Final = re.compile(r"trailing characters at line (\d+) column (\d+)")
 
 
@@ -35,7 +37,7 @@ class Shortcut:
             except ValueError as error:
                 piece = _before_trailing_text(piece, str(error))
                 continue
-            if s.repair and may_hold_latex(piece):
+            if s.repair and (may_hold_latex(piece) or _MAY_CLOSE.match(text, i + len(piece))):
                 break
             s.builder.set_root(value)
             s.state = st.NOTHING

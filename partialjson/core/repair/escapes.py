@@ -1,8 +1,8 @@
 """Backslashes: JSON's escapes, those of Python and JSON5, and stray ones that are only text.
 
 Some valid escapes may be no escape at all, as in `C:\\new` and `\\times`. From such a doubtful one
-on, the string is held back: a stray backslash shows that it was written without escaping, and its
-end shows that it was not.
+on, the string is held back. It stands as written if it or an earlier string has a stray
+backslash, or if the escape starts a LaTeX command in mathematics. If not, JSON's reading holds.
 """
 
 from __future__ import annotations
@@ -11,12 +11,16 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
+from partialjson.core import tokens
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.lookahead import Lookahead
-from partialjson.core.repair import upcoming
-from partialjson.core.repair.latex import is_latex_command
-from partialjson.core.repair.quotes import member_follows
-from partialjson.core.scan import Scan
+from partialjson.core.repair import latex
+from partialjson.core.repair import verdict as do
+from partialjson.core.repair.context import Context
+from partialjson.core.repair.quotes import member_follows, quote_as_text
+from partialjson.core.repair.upcoming import NOT_FOUND
+from partialjson.core.repair.verdict import Verdict, refuse
+from partialjson.core.tokens import HeldText
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -35,48 +39,42 @@ _LAST_CODE_POINT: Final = 0x10FFFF
 _NOT_HEX: Final = -1
 _CUT_OFF: Final = -2
 
-_DRIVE: Final = re.compile(r"(?<![\w\\])[A-Za-z]:\Z")
-_FOLDER: Final = re.compile(r"(?:^|[\w.%~:])\\\w[\w.-]+\Z")
-_FOLDER_READ_AS_ESCAPE: Final = re.compile(r"\S[\t\n\r][a-z][\w.-]*\Z")
+_DRIVE: Final = r"(?<![\w\\])[A-Za-z]:\Z"
+_ROOT_OF_PATH: Final = r"\A\\\\\w|:(?<=[A-Za-z]:)(?<![\w\\]..)\\"
+_FOLDER: Final = r"(?:^|[\w.%~:])\\\w[\w.-]+\Z"
+_FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*\Z"
+_OPEN_LITERAL: Final = r"[(=,\[] ?[bru]?'[^']*\Z"
+_LONGEST_FOLDER: Final = 64
 
 
-def read_escape(s: Scan, text: str, i: i64) -> i64:
-    a = s.ahead
-    a.open(text, i)
+def at_backslash(here: Context, i: i64) -> Verdict:
+    a, quoting = here.ahead, here.string.quoting
+    if quoting is tokens.QUOTE_TOKENS:
+        return Verdict(do.ADD_TEXT, i + 1, "\\")
     c = a.at(i + 1)
     if c == ch.END:
-        return i if a.starved else i + 1
+        return Verdict(do.ADD_TEXT, i + 1, "")
+    if quoting is tokens.ESCAPED_QUOTES and (c == ch.QUOTE or c == ch.BACKSLASH):
+        return _at_escape_of_escape(a, i)
     if c == _U:
         code = _hex(a, i + 2, 4)
         if code != _NOT_HEX:
-            return _read_code_unit(s, i, code, i + 6)
-    decoded = _decode(s, c)
-    if not decoded:
-        return _read_invalid_escape(s, i, c)
-    if not s.repair:
-        s.add_text(decoded)
-    elif c == s.quote or c == ch.QUOTE:
-        return _read_escaped_quote(s, i, decoded)
-    else:
-        in_path = (
-            c != ch.BACKSLASH and c != ch.SLASH and _in_path(s, i) and _may_name_folder(a, i + 1)
-        )
-        doubtful = in_path or _is_doubtful(s, i, c)
-        if a.starved:
-            return i
-        if doubtful:
-            _add_doubtful(s, i, decoded, in_path)
-        else:
-            if s.odd is not None and c == _N:
-                s.odd.in_drive_path = False
-            s.add_text(decoded)
-    return i + 2
+            return _at_code_unit(a, i, code, i + 6)
+    decoded = chr(c) if c == quoting.quote else _decode(c)
+    if len(decoded) == 0:
+        return _at_invalid_escape(here, i, c)
+    if here.repair and c != ch.SLASH:
+        if c == ch.QUOTE or c == quoting.quote:
+            return _at_escaped_quote(here, i, decoded)
+        if _is_doubtful(here, i, c):
+            return _at_doubtful_escape(here, i)
+    return Verdict(do.ADD_TEXT, i + 2, decoded)
 
 
-def _decode(s: Scan, c: i64) -> str:
+def _decode(c: i64) -> str:
     if c == _N:
         return "\n"
-    if c == ch.QUOTE or c == ch.BACKSLASH or c == ch.SLASH or c == s.quote:
+    if c == ch.QUOTE or c == ch.BACKSLASH or c == ch.SLASH:
         return chr(c)
     if c == _T:
         return "\t"
@@ -85,6 +83,18 @@ def _decode(s: Scan, c: i64) -> str:
     if c == _B:
         return "\b"
     return "\f" if c == _F else ""
+
+
+def _at_escape_of_escape(a: Lookahead, i: i64) -> Verdict:
+    """In a string between escaped quotes, the other escapes may be doubled or not."""
+    if a.at(i + 1) == ch.QUOTE:
+        return Verdict(do.CLOSE_STRING, i + 2)
+    if a.spells(i + 2, '\\"'):
+        return Verdict(do.ADD_TEXT, i + 4, '"')
+    return refuse(AmbiguousError, "Between escaped quotes, a backslash has two readings")
+
+
+# Code points.
 
 
 def _hex(a: Lookahead, i: i64, count: i64) -> i64:
@@ -104,14 +114,12 @@ def _hex(a: Lookahead, i: i64, count: i64) -> i64:
     return code
 
 
-def read_surrogate(s: Scan, text: str, i: i64) -> i64:
+def at_surrogate(here: Context, i: i64) -> Verdict:
     """Half of a pair in the text itself, as where a provider splits one between chunks."""
-    s.ahead.open(text, i)
-    return _read_code_unit(s, i, ord(text[i]), i + 1)
+    return _at_code_unit(here.ahead, i, here.ahead.at(i), i + 1)
 
 
-def _read_code_unit(s: Scan, i: i64, code: i64, end: i64) -> i64:
-    a = s.ahead
+def _at_code_unit(a: Lookahead, i: i64, code: i64, end: i64) -> Verdict:
     if ch.HIGH_SURROGATE <= code < ch.LOW_SURROGATE:
         escaped = a.spells(end, "\\u")
         low = _hex(a, end + 2, 4) if escaped else a.at(end)
@@ -122,25 +130,69 @@ def _read_code_unit(s: Scan, i: i64, code: i64, end: i64) -> i64:
             low == ch.BACKSLASH and a.at(end + 1) == ch.END
         ):
             code = _CUT_OFF
-    if a.starved:
-        return i
     if code == _CUT_OFF:
-        return len(a.text)
+        return Verdict(do.ADD_TEXT, len(a.text), "")
     if ch.is_surrogate(code):
-        s.list_repair("lone_surrogate", s.base + i)
-        s.add_text("\ufffd")
-    else:
-        s.add_text(chr(code))
-    return end
+        return Verdict(do.ADD_TEXT, end, "\ufffd").mends("lone_surrogate", do.UNAVOIDABLE)
+    return Verdict(do.ADD_TEXT, end, chr(code))
 
 
-def _follows_drive(s: Scan, i: i64) -> bool:
-    drive = _DRIVE.search(s.behind(i, 3)) if s.last == ch.COLON else None
-    a = s.ahead
-    if drive is None or a.at(i + 1) != _N:
-        return drive is not None
+# Valid escapes that may be none.
+
+
+def _is_doubtful(here: Context, i: i64, c: i64) -> bool:
+    a, string = here.ahead, here.string
+    if c == ch.BACKSLASH:
+        if string.last == ch.END:  # a network path, `\\host\share`
+            end = a.skip_name(i + 2, "._-")
+            return end > i + 3 and a.at(end) == ch.BACKSLASH and _names_share(a, end + 1)
+        return _has_raw_text(here) and ch.is_space(a.at(i + 2))  # the end of a row in LaTeX
+    if c == _B or (c == _F and ch.is_lower(a.at(i + 2))):
+        return True
+    if _may_name_folder(a, i + 1) and _in_path(here, i):
+        return True
+    return len(latex.command_at(a, i + 1, string.last)) > 0
+
+
+def _has_raw_text(here: Context) -> bool:
+    return here.string.has_stray or here.string.held is not None
+
+
+def _names_share(a: Lookahead, i: i64) -> bool:
+    return ch.is_alnum(a.at(i)) and not (a.at(i) == _X and _hex(a, i + 1, 2) >= 0)
+
+
+def _may_name_folder(a: Lookahead, i: i64) -> bool:
+    """A capital, a space, a bullet or another line break after `\\n` shows a real one."""
+    if a.at(i) != _N and a.at(i) != _R:
+        return True
+    c = a.at(i + 1)
+    if c == ch.BACKSLASH:
+        return not ch.is_one_of(a.at(i + 2), "nt")
+    return not (c == ch.SPACE or ch.is_upper(c) or ch.is_one_of(c, "-*#"))
+
+
+def _in_path(here: Context, i: i64) -> bool:
+    if _has_raw_text(here):
+        line = _last_line(here)
+        if re.search(_ROOT_OF_PATH, line):
+            return True
+        if here.string.has_stray and re.search(_FOLDER, line[-_LONGEST_FOLDER:]):
+            return True
+    return here.string.last == ch.COLON and _follows_drive(here, i)
+
+
+def _last_line(here: Context) -> str:
+    return here.contents().recent().rpartition("\n")[2]
+
+
+def _follows_drive(here: Context, i: i64) -> bool:
+    a, before = here.ahead, here.behind(i, 3)
+    if not re.search(_DRIVE, before):
+        return False
     # `solve for x:\n` and `Q:\n` end a line, unless more of a path follows.
-    if drive.string.startswith(chr(s.quote)) and drive[0] not in ("Q:", "A:"):
+    opens_string = ch.is_quote(ord(before[0])) and before[1] not in "QA"
+    if a.at(i + 1) != _N or opens_string:
         return True
     end = a.skip_name(i + 2, "_.-")
     return (
@@ -151,103 +203,101 @@ def _follows_drive(s: Scan, i: i64) -> bool:
     )
 
 
-def _in_path(s: Scan, i: i64) -> bool:
-    odd = s.odd
-    if odd is not None and (odd.in_drive_path or (odd.has_stray and _FOLDER.search(odd.recent()))):
+def _at_doubtful_escape(here: Context, i: i64) -> Verdict:
+    written = here.ahead.text[i : i + 2]
+    if here.string.has_stray:
+        return Verdict(do.ADD_STRAY, i + 2, written).mends("stray_backslash")
+    if latex.is_certain(latex.command_at(here.ahead, i + 1, here.string.last)):
+        return Verdict(do.ADD_STRAY, i + 2, written).mends("latex")
+    return Verdict(do.HOLD_ESCAPE, i + 2, written)
+
+
+def why_held_text_stands(here: Context, held: HeldText) -> str:
+    """At the string's end: the kind of repair that keeps its escapes as written, or ""."""
+    text = held.text.read()
+    if here.raw_backslashes and not text.startswith("\\\\"):
+        return "stray_backslash"
+    shown = here.text()
+    offsets = [len(shown) + offset for offset in held.offsets]
+    return "latex" if latex.has_command_in_math(shown + text, offsets) else ""
+
+
+def as_json_reads(text: str, held: HeldText) -> str:
+    pieces: list[str] = []
+    start: i64 = 0
+    for offset in held.offsets:
+        pieces.append(text[start:offset])
+        pieces.append(_decode(ord(text[offset + 1])))
+        start = offset + 2
+    pieces.append(text[start:])
+    return "".join(pieces)
+
+
+def _at_escaped_quote(here: Context, i: i64, quote: str) -> Verdict:
+    quoting = here.string.quoting
+    if ord(quote) != quoting.quote or len(quoting.closer) > 0 or here.in_key:
+        return Verdict(do.ADD_TEXT, i + 2, quote)
+    if here.depth() and _may_end_path(here, i + 1) and _is_path(here, i):
+        return Verdict(do.ADD_STRAY, i + 1, "\\").mends("stray_backslash", do.GUESS)
+    if quoting.quote == ch.APOSTROPHE:
+        return Verdict(do.ADD_TEXT, i + 2, quote)
+    return quote_as_text(here, i + 2, quote)
+
+
+def _is_path(here: Context, i: i64) -> bool:
+    """Its other backslashes may have been escaped."""
+    if _in_path(here, i):
         return True
-    return _follows_drive(s, i)
+    return not here.string.quotations and bool(re.search(_ROOT_OF_PATH, _last_line(here)))
 
 
-def _may_name_folder(a: Lookahead, i: i64) -> bool:
-    """A capital, a space, a bullet or another line break after `\\n` shows a real one."""
-    if a.at(i) != _N and a.at(i) != _R:
-        return True
-    c = a.at(i + 1)
-    if c == ch.BACKSLASH:
-        return not ch.is_one_of(a.at(i + 2), "nt")
-    return not (ch.is_upper(c) or ch.is_one_of(c, " -*#"))
-
-
-def _is_doubtful(s: Scan, i: i64, c: i64) -> bool:
-    a = s.ahead
-    if c == _B or c == _F:
-        return True
-    if c == ch.BACKSLASH:
-        if s.last == ch.END:  # a network path, `\\host\share`
-            end = a.skip_name(i + 2, "._-")
-            return end > i + 3 and a.at(end) == ch.BACKSLASH and _names_share(a, end + 1)
-        odd = s.odd  # the end of a row in LaTeX
-        return odd is not None and (odd.has_stray or bool(odd.doubts)) and ch.is_space(a.at(i + 2))
-    return c != ch.SLASH and is_latex_command(a, i + 1, s.last)
-
-
-def _names_share(a: Lookahead, i: i64) -> bool:
-    return ch.is_alnum(a.at(i)) and not (a.at(i) == _X and _hex(a, i + 1, 2) >= 0)
-
-
-def _add_doubtful(s: Scan, i: i64, decoded: str, in_path: bool) -> None:
-    odd = s.odd_string()
-    written = s.ahead.text[i : i + 2]
-    odd.in_drive_path = odd.in_drive_path or in_path or (decoded == "\\" and s.last == ch.END)
-    if odd.has_stray:
-        s.mend("stray_backslash", i)
-        s.add_text(written)
-    else:
-        odd.hold(decoded, written, s.base + i)
-        s.last = ord(written[1])
-
-
-def _read_escaped_quote(s: Scan, i: i64, quote: str) -> i64:
-    ends_path = ord(quote) == s.quote and not s.in_key and _in_path(s, i) and _ends_path(s, i + 1)
-    if s.ahead.starved:
-        return i
-    if ends_path:
-        _add_stray(s, i)
-        s.close_string(i + 1)
-    else:
-        s.add_text(quote)
-    return i + 2
-
-
-def _ends_path(s: Scan, i: i64) -> bool:
-    """Whether the quote at `i` closes a path that ends in a backslash."""
-    a = s.ahead
+def _may_end_path(here: Context, i: i64) -> bool:
+    """Whether the quote at `i` may close a path that ends in a backslash."""
+    a, has_stray = here.ahead, here.string.has_stray
     j = a.skip_space(i + 1)
-    after_comma = a.skip_space(j + 1) if a.at(j) == ch.COMMA else upcoming.NOT_FOUND
-    if s.builder.depth == 0:
-        return False
-    if s.odd is not None and s.odd.has_stray:
-        if after_comma == upcoming.NOT_FOUND:
-            return a.at(j) == s.builder.top.closer
-        return member_follows(s, after_comma)
     # With no stray so far, only text that rules out valid JSON will do.
-    if after_comma == upcoming.NOT_FOUND:
-        return a.line_ends(i, j) > 0 and a.at(j) == s.builder.top.closer
-    return a.at(after_comma) == s.quote and ch.is_alnum(a.at(after_comma + 1))
+    if a.at(j) != ch.COMMA:
+        return a.at(j) == here.top().closer and (has_stray or a.line_ends(i, j) > 0)
+    j = a.skip_space(j + 1)
+    if has_stray:
+        return member_follows(here, j)
+    return a.at(j) == here.string.quoting.quote and ch.is_alnum(a.at(j + 1))
 
 
-def _read_invalid_escape(s: Scan, i: i64, c: i64) -> i64:
-    a = s.ahead
+# Escapes that JSON does not have.
+
+
+def _at_invalid_escape(here: Context, i: i64, c: i64) -> Verdict:
+    a = here.ahead
     decoded, end = _foreign_escape(a, i + 2, c)
-    has_stray = s.odd is not None and s.odd.has_stray
-    if end != upcoming.NOT_FOUND and c != ch.APOSTROPHE and (has_stray or _in_path(s, i)):
-        # Python's repr escapes every backslash, and writes a code only for what does not print.
-        is_code = end > i + 2 and not decoded.isprintable()
-        is_repr = is_code and (s.quote == ch.APOSTROPHE or decoded.isascii())
-        end = end if is_repr and not has_stray else upcoming.NOT_FOUND
-    names_folder = ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
-    if a.starved:
-        return i
-    if end != upcoming.NOT_FOUND:
-        s.mend("foreign_escape", i)
-        if decoded:
-            s.add_text(decoded)
-        return end
-    if s.repair and names_folder and _FOLDER_READ_AS_ESCAPE.search(s.odd_string().recent()):
+    if end != NOT_FOUND and not _is_meant_as_written(here, i, c, decoded):
+        return Verdict(do.ADD_TEXT, end, decoded).mends("foreign_escape")
+    names_folder = here.repair and ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
+    if names_folder and re.search(_FOLDER_READ_AS_ESCAPE, here.contents().recent(_LONGEST_FOLDER)):
         message = "This looks like a path, but an earlier backslash in it was read as an escape"
-        raise s.error(AmbiguousError, message, i)
-    _add_stray(s, i)
-    return i + 1
+        return refuse(AmbiguousError, message)
+    return Verdict(do.ADD_STRAY, i + 1, "\\").mends("stray_backslash")
+
+
+def _is_meant_as_written(here: Context, i: i64, c: i64, decoded: str) -> bool:
+    """Whether another language's escape is part of a path, or of code that the string holds."""
+    string = here.string
+    if c == ch.APOSTROPHE:
+        return string.last == ch.APOSTROPHE and here.ahead.at(i + 2) == ch.APOSTROPHE
+    if string.has_stray:
+        return True
+    is_code = ch.is_alnum(c)
+    if string.quoting.quote == ch.QUOTE and is_code and _is_in_quoted_code(here):
+        return True
+    # Python's repr escapes every backslash, and writes a code only for what does not print.
+    is_repr = is_code and not decoded.isprintable()
+    if is_repr and (string.quoting.quote == ch.APOSTROPHE or decoded.isascii()):
+        return False
+    return _in_path(here, i)
+
+
+def _is_in_quoted_code(here: Context) -> bool:
+    return here.string.quotations > 0 or re.search(_OPEN_LITERAL, _last_line(here)) is not None
 
 
 def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
@@ -265,15 +315,4 @@ def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
         return "\v", end
     elif c == ch.ZERO and not ch.is_digit(a.at(end)):
         return "\0", end
-    return "", upcoming.NOT_FOUND
-
-
-def _add_stray(s: Scan, i: i64) -> None:
-    odd = s.odd_string()
-    for pos in odd.doubts:
-        s.mend_at("stray_backslash", pos, i)
-    s.mend("stray_backslash", i)
-    odd.release(True)
-    odd.has_stray = True
-    odd.in_drive_path = odd.in_drive_path or _follows_drive(s, i)
-    s.add_text("\\")
+    return "", NOT_FOUND

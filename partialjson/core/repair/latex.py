@@ -81,7 +81,7 @@ def may_hold_latex(text: str | bytes) -> bool:
     return False
 
 
-def may_start_command(first: i64, second: i64) -> bool:
+def _may_start_command(first: i64, second: i64) -> bool:
     """For the letter of a tab or line break, and the character after it."""
     letters = _AFTER_N if first == ord("n") else _AFTER_T if first == ord("t") else _AFTER_R
     return second >= ch.UPPER_A and ch.is_one_of(second, letters)
@@ -89,6 +89,8 @@ def may_start_command(first: i64, second: i64) -> bool:
 
 def command_at(a: Lookahead, i: i64, before: i64) -> str:
     """The command whose letters are at `i`, if any. `before` precedes its backslash."""
+    if ch.is_one_of(a.at(i), "nrt") and not _may_start_command(a.at(i), a.at(i + 1)):
+        return ""
     end = i + 1
     while ch.is_lower(a.at(end)) or ch.is_upper(a.at(end)):
         end += 1
@@ -107,20 +109,13 @@ def is_certain(command: str) -> bool:
     return command in _CERTAIN
 
 
-def is_certain_in_math(command: str) -> bool:
-    return command in _CERTAIN_IN_MATH
-
-
-def any_in_math(text: str, offsets: list[int]) -> bool:
-    """Whether one of the ascending `offsets` lies between math delimiters."""
+def has_command_in_math(text: str, offsets: list[int]) -> bool:
+    """Whether a command starts at one of the ascending `offsets`, between math delimiters."""
+    offsets = [offset for offset in offsets if _SUSPECT.match(text, offset)]
     k = 0
-    for span in _MATH.finditer(text):
+    for span in _MATH.finditer(text if offsets else ""):
         while k < len(offsets) and offsets[k] < span.start():
             k += 1
         if k < len(offsets) and offsets[k] < span.end():
             return True
     return False
-
-
-def is_latex_command(a: Lookahead, i: i64, before: i64) -> bool:
-    return bool(command_at(a, i, before))

@@ -1,8 +1,8 @@
-"""Whether a quote ends its string, and strings in quotes that JSON does not have.
+"""Whether a quote ends its string.
 
-A quote ends a string if what follows can go on as JSON. If not, it is text. Inner quotes are
-paired up, and one that closes a quotation cannot also end the string: where it seems to, a quote
-is missing somewhere and there is no telling where.
+It does if what follows can go on as JSON. If not, it is text. Quotes in the text are paired up,
+and in a string with unescaped ones, one that closes a quotation cannot also be the end: where it
+seems to be, a quote is missing somewhere and there is no telling where.
 """
 
 from __future__ import annotations
@@ -11,228 +11,231 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core import chars as ch
+from partialjson.core import tokens
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.repair import upcoming
+from partialjson.core.repair import verdict as do
+from partialjson.core.repair.context import Context
 from partialjson.core.repair.upcoming import NOT_FOUND
-from partialjson.core.scan import Scan
+from partialjson.core.repair.verdict import Verdict, refuse
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-# What a quote does.
-_ENDS_STRING: Final = 0
-_OPENS_QUOTATION: Final = 1
-_CLOSES_QUOTATION: Final = 2
-_STANDS_ALONE: Final = 3  # an apostrophe or an inch mark
-_UNDECIDED: Final = 4
-
-_UNCLOSED_KEY: Final = re.compile(r"(\w[\w -]{0,63}): ?")
+_UNDECIDED: Final = "Cannot tell whether this quote ends the string"
+_END_OF_ITEM: Final = r"[^\s(\[{=][\"'],\s*\Z"
+_WIDEST_GAP: Final = 64
+_KEY_SO_FAR: Final = r"[,\n]\s*[\"'][^\"']*\Z|\A[^\"']*\Z"
+_PYTHON_PREFIX: Final = r"(?<!\w)(?:[bfru]|rb|br|rf|fr)\Z"
 
 
-def open_foreign_string(s: Scan, i: i64, c: i64, is_key: bool) -> None:
-    curly = ch.is_curly_quote(c)
-    kind = "curly_quotes" if curly else "single_quotes"
-    if not s.repair:
-        s.mend(kind, i)
-    s.open_string(ch.straight_quote(c), is_key)
-    s.mend(kind, i)
-    if curly:
-        s.odd_string().curly = True
+def at_quote(here: Context, i: i64) -> Verdict:
+    a, string = here.ahead, here.string
+    quote = string.quoting.quote
+    if len(string.quoting.closer) > 0:
+        return _at_quote_in_delimited(here, i)
+    if not here.repair:
+        return Verdict(do.CLOSE_STRING, i + 1)
+    if string.last == ch.END and not here.in_key and a.at(i + 1) == quote:
+        if a.at(i + 2) == quote and not a.spells(i + 3, a.text[i] * 2):  # it holds a docstring
+            return Verdict(do.OPEN_QUOTATION, i + 1, a.text[i]).mends("inner_quote", do.GUESS)
+        triple = tokens.TRIPLE_DOUBLE if quote == ch.QUOTE else tokens.TRIPLE_SINGLE
+        return Verdict(do.REQUOTE, i + 2, triple).mends(triple.kind).back_at(here.base + i - 1)
+    if quote == ch.APOSTROPHE and ch.is_alnum(string.last) and ch.is_alnum(a.at(i + 1)):
+        return Verdict(do.ADD_TEXT, i + 1, a.text[i]).mends("inner_quote", do.GUESS)
+    if here.in_key or here.depth() == 0:
+        return Verdict(do.CLOSE_STRING, i + 1)
+    if not (string.quotations and string.has_inner_quote) and _json_goes_on(here, i):
+        return Verdict(do.CLOSE_STRING, i + 1)
+    if _is_structure(here, i):
+        return refuse(AmbiguousError, _UNDECIDED)
+    return quote_as_text(here, i + 1, a.text[i]).mends("inner_quote", do.GUESS)
 
 
-def reopen_key_as_value(s: Scan, i: i64) -> bool:
-    """In `{"name: "Ada"}`, the quote that seemed to close the key opens its value."""
-    top = s.builder.top
-    found = _UNCLOSED_KEY.fullmatch(top.key) if s.key_end == s.base + i - 1 else None
-    if found is None:
-        return False
-    top.key = found[1]
-    s.mend("missing_quote", i)
-    s.open_string(s.quote, False)
-    return True
+def _at_quote_in_delimited(here: Context, i: i64) -> Verdict:
+    a, quoting = here.ahead, here.string.quoting
+    end = i + len(quoting.closer)
+    if quoting is tokens.ESCAPED_QUOTES:
+        return refuse(AmbiguousError, _UNDECIDED)
+    if quoting is tokens.BACKTICKS and "${" in here.text():
+        return refuse(AmbiguousError, "A template with ${...} in it is code, not text")
+    if a.spells(i, quoting.closer) and not (end == i + 3 and a.at(end) == quoting.quote):
+        return Verdict(do.CLOSE_STRING, end)
+    return Verdict(do.ADD_TEXT, i + 1, a.text[i])
 
 
-def is_doubtful_ending(s: Scan) -> bool:
-    """Whether a quote and a comma may still be text, as in `3/4", wide` and `split(",")`."""
-    return (ch.is_digit(s.last) or _leads_into_quotation(s.last)) and s.builder.top.is_object
+def at_curly_quote(here: Context, i: i64) -> Verdict:
+    a, string = here.ahead, here.string
+    c = a.at(i)
+    if ch.straight_quote(c) != string.quoting.quote:
+        return Verdict(do.ADD_TEXT, i + 1, a.text[i])
+    if string.quoting.is_curly:
+        return at_quote(here, i)
+    if string.quoting is not tokens.JSON_QUOTES:
+        return Verdict(do.ADD_TEXT, i + 1, a.text[i])
+    if string.quotations and c != ch.LOW_DOUBLE:
+        return Verdict(do.CLOSE_QUOTATION, i + 1, a.text[i])
+    if c != ch.RIGHT_DOUBLE:
+        return Verdict(do.OPEN_QUOTATION, i + 1, a.text[i])
+    if _curly_quote_ends(here, i):
+        return Verdict(do.CLOSE_STRING, i + 1).mends("curly_quotes", do.GUESS)
+    return Verdict(do.ADD_TEXT, i + 1, a.text[i])
 
 
-def _leads_into_quotation(c: i64) -> bool:
-    return c == ch.OPEN_PAREN or c == ch.EQUALS
-
-
-def read_curly_quote(s: Scan, text: str, i: i64) -> i64:
-    c: i64 = ord(text[i])
-    if s.odd is not None and s.odd.curly and ch.straight_quote(c) == s.quote:
-        return read_quote(s, text, i)
-    if c == ch.RIGHT_DOUBLE and s.quote == ch.QUOTE and _curly_quote_ends(s, text, i):
-        s.mend("curly_quotes", i)
-        s.close_string(i)
-    elif s.ahead.starved:
-        return i
-    else:
-        s.add_text(text[i])
-    return i + 1
-
-
-def _curly_quote_ends(s: Scan, text: str, i: i64) -> bool:
-    """In `"x”, "b": 1`, the `"b` rules out valid JSON, and nothing has opened the `”`."""
-    a = s.ahead
-    a.open(text, i)
-    if not s.repair or s.in_key or not s.builder.top.is_object or not ch.is_comma(a.at(i + 1)):
+def _curly_quote_ends(here: Context, i: i64) -> bool:
+    """In `"x”, "b": 1`, the `"b` rules out valid JSON."""
+    a = here.ahead
+    if not here.repair or here.in_key or not here.top().is_object or not ch.is_comma(a.at(i + 1)):
         return False
     key = a.skip_space(i + 2)
     if a.at(key) != ch.QUOTE or not ch.is_alnum(a.at(key + 1)):
         return False
-    if upcoming.after_quoted_key(a, key) == NOT_FOUND:
-        return False
-    recent = s.odd_string().recent()
-    return recent.count("“") <= recent.count("”")
+    return upcoming.after_quoted_key(a, key) != NOT_FOUND
 
 
-def read_quote(s: Scan, text: str, i: i64) -> i64:
-    a = s.ahead
-    a.open(text, i)
-    if s.odd is not None and s.odd.triple:
-        return _read_quote_in_triple(s, text, i)
-    if s.repair and s.last == ch.END and not s.in_key and s.odd is None and a.at(i + 1) == s.quote:
-        s.mend_at("triple_quotes", s.base + i - 1, i)
-        s.odd_string().triple = True
-        return i + 2
-    role = _role(s, i)
-    if a.starved:
-        return i
-    if role == _ENDS_STRING:
-        s.close_string(i)
-        return i + 1
-    if role == _UNDECIDED:
-        raise s.error(AmbiguousError, "Cannot tell whether this quote ends the string", i)
-    odd = s.odd_string()
-    odd.has_inner_quote = True
-    if role == _OPENS_QUOTATION:
-        odd.open_quotations += 1
-    elif role == _CLOSES_QUOTATION:
-        odd.open_quotations -= 1
-    elif not (ch.is_alnum(s.last) and ch.is_alnum(a.at(i + 1))):
-        odd.has_lone_quote = True
-    s.mend("inner_quote", i)
-    s.add_text(text[i])
-    return i + 1
+def is_doubtful_ending(here: Context) -> bool:
+    """Whether a quote and a comma may still be text, as in `3/4", wide` and `split(",")`."""
+    last = here.string.last
+    may_go_on = ch.is_digit(last) or last == ch.OPEN_PAREN or last == ch.EQUALS
+    return may_go_on and here.top().is_object
 
 
-def _read_quote_in_triple(s: Scan, text: str, i: i64) -> i64:
-    a = s.ahead
-    ends = a.at(i + 1) == s.quote and a.at(i + 2) == s.quote and a.at(i + 3) != s.quote
-    if a.starved:
-        return i
-    if ends:
-        s.close_string(i)
-        return i + 3
-    s.add_text(text[i])
-    return i + 1
+def _leads_into_quotation(here: Context) -> bool:
+    return ch.is_one_of(here.string.last, "([{= " if here.string.has_inner_quote else "(=")
 
 
-def _role(s: Scan, i: i64) -> i64:
-    a = s.ahead
-    if not s.repair:
-        return _ENDS_STRING
-    if s.quote == ch.APOSTROPHE and ch.is_alnum(s.last) and ch.is_alnum(a.at(i + 1)):
-        return _STANDS_ALONE
-    if s.in_key or s.builder.depth == 0:
-        return _ENDS_STRING
-    odd = s.odd
-    if odd is not None and odd.open_quotations:
-        return _role_in_quotation(s, i)
-    if _json_goes_on(s, i):
-        return _ENDS_STRING
-    return _role_as_text(s, i)
-
-
-def _role_in_quotation(s: Scan, i: i64) -> i64:
-    a = s.ahead
-    j = a.skip_space(i + 1)
-    if not s.odd_string().open_brackets:
-        if a.at(j) == s.builder.top.closer and ch.is_closer(a.at(j)):
-            return _UNDECIDED
-        if a.at(j) == ch.COMMA and upcoming.after_quoted_key(a, a.skip_space(j + 1)) != NOT_FOUND:
-            return _UNDECIDED
-    nests = s.last == ch.SPACE and ch.is_alnum(a.at(i + 1))
-    return _OPENS_QUOTATION if nests else _CLOSES_QUOTATION
-
-
-def _json_goes_on(s: Scan, i: i64) -> bool:
+def _json_goes_on(here: Context, i: i64) -> bool:
     """Whether what follows the quote at `i` can follow a value."""
-    a = s.ahead
-    top = s.builder.top
+    a, string, top = here.ahead, here.string, here.top()
+    is_clean = not (string.has_inner_quote or string.quotations)
     j = a.skip_space(i + 1)
+    if is_clean and a.at(j) == ch.BACKSLASH:
+        end = upcoming.skip_gap(a, j)
+        return a.at(end) == top.closer or a.at(end) == ch.COMMA
     c = a.at(j)
-    if c < 0 or ch.is_closer(c) or c == top.closer:
+    if c < 0:
         return True
+    if ch.is_closer(c) or c == top.closer:
+        return is_clean or _closers_go_on(here, j)
     if ch.is_comma(c):
-        is_clean = c == ch.COMMA and (s.odd is None or not s.odd.has_inner_quote)
-        return (is_clean and not is_doubtful_ending(s)) or member_follows(s, a.skip_space(j + 1))
-    spaced = j > i + 1
-    if upcoming.is_comment(a, j):
-        return spaced or not (_leads_into_quotation(s.last) or s.last == ch.SPACE)
+        if is_clean and c == ch.COMMA and not is_doubtful_ending(here):
+            return True
+        return member_follows(here, upcoming.skip_gap(a, j + 1))
     if upcoming.is_fence(a, j) or a.line_ends(i, j):
         return True
-    # Only a comma is missing?
-    if top.is_object:
-        if upcoming.after_quoted_key(a, j) != NOT_FOUND:
-            return True
-        return spaced and s.bare_keys and upcoming.after_bare_key(a, j) != NOT_FOUND
-    if not spaced or ch.straight_quote(c) == s.quote or ch.is_opener(c):
+    if string.quotations:
+        return False
+    spaced = j > i + 1
+    if upcoming.is_comment(a, j):
+        return spaced or not (_leads_into_quotation(here) or string.last == ch.SPACE)
+    return is_clean and _only_a_comma_is_missing(here, j, spaced)
+
+
+def _closers_go_on(here: Context, i: i64) -> bool:
+    """Whether the closers at `i` are the right ones, and no more of the string follows them."""
+    a, depth = here.ahead, here.depth()
+    end = i
+    while depth and a.at(i) == here.frame(depth).closer:
+        depth -= 1
+        end = i + 1
+        if depth == 0:
+            return not (here.string.has_inner_quote and a.at(end) == here.string.quoting.quote)
+        i = a.skip_space(end)
+    if depth == here.depth():
+        return False
+    return a.at(i) < 0 or a.at(i) == ch.COMMA or i > end
+
+
+def _only_a_comma_is_missing(here: Context, i: i64, spaced: bool) -> bool:
+    a = here.ahead
+    c = a.at(i)
+    if here.top().is_object:
+        if ch.is_quote(c):
+            return upcoming.after_quoted_key(a, i) != NOT_FOUND
+        return spaced and here.bare_keys and upcoming.after_bare_key(a, i) != NOT_FOUND
+    if not spaced or ch.straight_quote(c) == here.string.quoting.quote or ch.is_opener(c):
         return spaced
-    end = upcoming.after_scalar(a, j)
+    end = upcoming.after_scalar(a, i)
     return end != NOT_FOUND and ch.is_one_of(a.at(a.skip_blanks(end)), ',]{["\r\n')
 
 
-def member_follows(s: Scan, i: i64) -> bool:
-    """Whether the text at `i`, after a comma, reads as the container's next member."""
-    a = s.ahead
+def member_follows(here: Context, i: i64) -> bool:
+    """Whether the text at `i`, after a quote and a comma, reads as the container's next member."""
+    a, string = here.ahead, here.string
     c = a.at(i)
     if c < 0 or ch.is_closer(c) or c == ch.COMMA or upcoming.is_comment(a, i):
         return True
     if upcoming.is_fence(a, i) or upcoming.is_ellipsis(a, i):
         return True
-    if not s.builder.top.is_object:
-        return upcoming.is_clear_value(a, i) and not _leads_into_quotation(s.last)
-    if ch.is_quote(c):
-        return not _leads_into_quotation(s.last) or upcoming.may_be_quoted_key(a, i)
+    if string.quotations and (c == ch.BACKSLASH or c == ch.LOW_DOUBLE):
+        return False
+    if not here.top().is_object:
+        is_opening = string.has_inner_quote and _leads_into_quotation(here)
+        return upcoming.is_clear_value(a, i) and not is_opening
+    if upcoming.quoting_at(a, i) is not None:
+        is_inches = ch.is_digit(string.last) and not (string.has_inner_quote or string.quotations)
+        return is_inches or upcoming.may_be_quoted_key(a, i)
     value = upcoming.after_bare_key(a, i)
     if value == NOT_FOUND:
         return False
-    return upcoming.is_clear_value(a, value) or a.at(a.find_any(value, ',}"\n')) != s.quote
+    quote = string.quoting.quote
+    return upcoming.is_clear_value(a, value) or a.at(a.find_any(value, ',}"\n')) != quote
 
 
-def _role_as_text(s: Scan, i: i64) -> i64:
-    a = s.ahead
-    after = a.at(i + 1)
+def _is_structure(here: Context, i: i64) -> bool:
+    """Whether a quote that cannot end the string looks too much like JSON or code to be text."""
+    a, string = here.ahead, here.string
     j = a.skip_space(i + 1)
-    if a.starved:
-        return _UNDECIDED
-    odd = s.odd_string()
-    leads_in = s.last == ch.END or ch.is_one_of(s.last, "([{=")
-    may_open = leads_in or ch.is_space(s.last)
-    if not may_open and not odd.has_inner_quote and _looks_like_code(s, i, j):
-        return _UNDECIDED
-    # A key after a comma, a line end or a closer: the string has run on past a missing quote.
-    after_separator = odd.recent().rstrip(" \t").endswith((",", "\n")) and not odd.open_brackets
-    if (after_separator or odd.has_unmatched_closer) and upcoming.after_quoted_key(
-        a, i
-    ) != NOT_FOUND:
-        return _UNDECIDED
-    if leads_in or (may_open and j == i + 1):
-        return _OPENS_QUOTATION
-    if ch.is_digit(s.last) or j > i + 1 or ch.is_one_of(after, ",.;:)"):
-        return _STANDS_ALONE
-    return _OPENS_QUOTATION
-
-
-def _looks_like_code(s: Scan, i: i64, j: i64) -> bool:
-    """`"a": 1`, `"a" + "b"`, `"a"; "b"` and `"a" "b"` are not strings with quotes in them."""
-    a = s.ahead
     c = a.at(j)
-    if c == s.quote:
-        return j > i + 1 or ch.is_alnum(a.at(j + 1))
-    return ch.is_colon(c) or (not ch.is_digit(s.last) and (c == ch.PLUS or c == ch.SEMICOLON))
+    if string.quotations:
+        return _has_run_into_structure(here, c)
+    if ch.is_one_of(string.last, " ([{="):
+        return False
+    if ch.is_colon(c):
+        return True
+    if string.has_inner_quote:
+        return False
+    if c == string.quoting.quote:  # `"a" "b"` and `"a""b"`, but not `"27""`
+        return j > i + 1 or not ch.is_digit(string.last)
+    return not ch.is_digit(string.last) and (c == ch.PLUS or c == ch.SEMICOLON)
+
+
+def _has_run_into_structure(here: Context, after: i64) -> bool:
+    """Whether a quote that would close a quotation rather ends a key, or starts or ends a value."""
+    contents = here.contents()
+    if contents.open_brackets:
+        return ch.is_colon(after) and contents.has_unmatched_closer
+    if ch.is_colon(after):
+        return contents.has_unmatched_closer or bool(re.search(_KEY_SO_FAR, contents.recent()))
+    if after == here.top().closer and after != ch.CLOSE_PAREN:
+        return True
+    return re.search(_END_OF_ITEM, contents.recent(_WIDEST_GAP)) is not None
+
+
+def _may_open_quotation(before: i64) -> bool:
+    return before == ch.END or ch.is_space(before) or ch.is_one_of(before, "([{=")
+
+
+def quote_as_text(here: Context, end: i64, quote: str) -> Verdict:
+    """Add the quote that ends at `end`. It opens a quotation, closes one, or stands alone."""
+    before, after = here.string.last, here.ahead.at(end)
+    if here.string.quotations:
+        nests = before == ch.SPACE and ch.is_alnum(after)
+        return Verdict(do.OPEN_QUOTATION if nests else do.CLOSE_QUOTATION, end, quote)
+    if _may_open_quotation(before):
+        opens = not (ch.is_space(before) and ch.is_space(after))
+    elif ch.are_spaced_letters(before, after):  # as in a Hebrew abbreviation
+        opens = re.search(_PYTHON_PREFIX, here.contents().recent(3)) is not None
+    else:
+        is_apostrophe = ch.straight_quote(ord(quote)) == ch.APOSTROPHE and not ch.is_alnum(after)
+        opens = not (ch.is_digit(before) or is_apostrophe)
+    return Verdict(do.OPEN_QUOTATION if opens else do.ADD_TEXT, end, quote)
+
+
+def has_run_on(here: Context) -> bool:
+    """Whether a string that the input ends in has taken in the rest of the document."""
+    if not here.string.has_inner_quote or here.depth() == 0:
+        return False
+    contents = here.contents()
+    closer = chr(here.frame(1).closer)
+    return contents.has_unmatched_closer and contents.recent().rstrip(" \r\n`").endswith(closer)

@@ -5,60 +5,56 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
+from partialjson.core.errors import AmbiguousError
 from partialjson.core.repair import upcoming
+from partialjson.core.repair import verdict as do
+from partialjson.core.repair.context import Context
 from partialjson.core.repair.upcoming import NOT_FOUND
-from partialjson.core.scan import Scan
+from partialjson.core.repair.verdict import Verdict, refuse
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-def read_control_character(s: Scan, text: str, start: i64, i: i64) -> i64:
-    """Read the plain text from `start`, and the control character at `i` that ends it."""
-    line_ends = s.repair and ch.is_line_end(ord(text[i]))
-    end = i - 1 if line_ends and i > start and ord(text[i - 1]) == ch.COMMA else i
-    if end > start:
-        s.add_text(text[start:end])
-    if line_ends:
-        s.ahead.open(text, i)
-        quote_is_missing = _lacks_closing_quote(s, i, end < i)
-        if s.ahead.starved:
-            return end
-        if quote_is_missing:
-            s.mend("missing_quote", end)
-            s.close_string(end)
-            return end
-        s.odd_string().has_raw_line = True
-    if s.odd is None or not s.odd.triple:
-        s.mend("control_character", i)
-    s.add_text(text[end : i + 1])
-    return i + 1
+def at_control_character(here: Context, i: i64) -> Verdict:
+    """Or at a comma that one may follow, which is a separator if the quote is missing."""
+    a, string = here.ahead, here.string
+    text = Verdict(do.ADD_TEXT, i + 1, a.text[i])
+    if len(string.quoting.closer) > 0:
+        return text
+    after_comma = a.at(i) == ch.COMMA
+    j = i + 1 if after_comma else i
+    if here.repair and ch.is_line_end(a.at(j)) and _next_line_goes_on(here, j, after_comma):
+        # A space or a quote has been shown already, and may not belong to the text.
+        if ch.is_space(string.last) or ch.is_quote(string.last):
+            return refuse(AmbiguousError, "The closing quote is missing or mistyped")
+        return Verdict(do.CLOSE_STRING, i).mends("missing_quote", do.GUESS)
+    return text if after_comma else text.mends("control_character")
 
 
-def _lacks_closing_quote(s: Scan, i: i64, after_comma: bool) -> bool:
-    a = s.ahead
-    odd = s.odd_string()
-    if s.in_key or s.builder.depth == 0 or odd.triple or odd.open_brackets or odd.open_quotations:
-        return False
-    if odd.has_lone_quote:  # that may have been the end
-        return False
-    # A space or another kind of quote has been shown already, and may not belong to the text.
-    if ch.is_space(s.last) or (ch.is_quote(s.last) and not odd.has_inner_quote):
+def _next_line_goes_on(here: Context, i: i64, after_comma: bool) -> bool:
+    """Whether the text after the line end at `i` reads as the document, not as more of a string."""
+    a, string = here.ahead, here.string
+    if here.in_key or here.depth() == 0 or here.contents().open_brackets:
         return False
     j = a.skip_space(i)
-    if s.builder.top.is_object and upcoming.is_clear_value(a, upcoming.after_quoted_key(a, j)):
-        return after_comma or not odd.has_raw_line
-    if odd.has_raw_line or s.last == ch.END:
+    if here.top().is_object and _is_member(here, j):
+        return after_comma or not string.has_raw_line
+    if string.has_raw_line or string.last == ch.END:
         return False
     if after_comma:
-        return not s.builder.top.is_object and _is_whole_item(s, j)
-    return _closers_follow(s, j)
+        return not here.top().is_object and _is_whole_item(here, j)
+    return _closers_follow(here, j)
 
 
-def _is_whole_item(s: Scan, i: i64) -> bool:
-    a = s.ahead
+def _is_member(here: Context, i: i64) -> bool:
+    return upcoming.is_clear_value(here.ahead, upcoming.after_quoted_key(here.ahead, i))
+
+
+def _is_whole_item(here: Context, i: i64) -> bool:
+    a = here.ahead
     end = upcoming.after_quoted(a, i)
-    if end == NOT_FOUND or end == i + 2 or not ch.is_alnum(a.at(i + 1)):
+    if end == NOT_FOUND or not ch.is_alnum(a.at(i + 1)):
         return False
     end = a.skip_space(end)
     return a.at(end) == ch.CLOSE_BRACKET or (
@@ -66,18 +62,16 @@ def _is_whole_item(s: Scan, i: i64) -> bool:
     )
 
 
-def _closers_follow(s: Scan, i: i64) -> bool:
+def _closers_follow(here: Context, i: i64) -> bool:
     """Whether the right closers come next, and then another member or the end of the reply."""
-    a = s.ahead
-    depth = s.builder.depth
-    while depth and a.at(i) == s.builder.frames[depth].closer:
+    a = here.ahead
+    depth = here.depth()
+    while depth and a.at(i) == here.frame(depth).closer:
         depth -= 1
         i = a.skip_space(i + 1)
     if depth == 0:
-        return a.at(i) == ch.END or (s.fenced and upcoming.is_fence(a, i))
-    if depth == s.builder.depth or a.at(i) != ch.COMMA:
+        return a.at(i) == ch.END or (here.fenced and upcoming.is_fence(a, i))
+    if depth == here.depth() or a.at(i) != ch.COMMA:
         return False
     i = a.skip_space(i + 1)
-    if a.at(i) == ch.OPEN_BRACE:
-        i = a.skip_space(i + 1)
-    return upcoming.is_clear_value(a, upcoming.after_quoted_key(a, i))
+    return _is_member(here, a.skip_space(i + 1) if a.at(i) == ch.OPEN_BRACE else i)

@@ -5,106 +5,85 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
-from partialjson.core import scan as st
+from partialjson.core import states as st
 from partialjson.core.errors import ParseError
-from partialjson.core.repair.brackets import close_before_sibling, read_closer, read_closing_fence
-from partialjson.core.repair.comments import starts_comment
-from partialjson.core.repair.quotes import open_foreign_string, reopen_key_as_value
-from partialjson.core.repair.upcoming import is_fence
+from partialjson.core.repair import brackets, colons, upcoming
+from partialjson.core.repair import verdict as do
+from partialjson.core.repair.comments import at_comment, starts_comment
+from partialjson.core.repair.context import Context
+from partialjson.core.repair.verdict import Verdict, refuse
 from partialjson.core.repair.words import starts_word
-from partialjson.core.scan import Scan
+from partialjson.core.tokens import ESCAPED_QUOTES
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-def read_unexpected(s: Scan, text: str, i: i64, c: i64) -> i64:
-    if s.state == st.COLON and not ch.is_colon(c) and reopen_key_as_value(s, i):
-        return i
-    if s.state <= st.KEY and (c == ch.APOSTROPHE or ch.is_ascii_alnum(c)):
-        return _read_member(s, i, c)
-    if ch.is_space(c):
-        s.mend("unicode_space", i)
-        return i + 1
-    s.ahead.open(text, i)
-    comment = starts_comment(s, i)
-    fence = is_fence(s.ahead, i)
-    if s.ahead.starved:
-        return i
-    if comment:
-        return s.open_comment(text, i)
-    if fence:
-        if s.fenced:
-            return read_closing_fence(s, i)
-    elif s.state == st.COLON:
-        if c == ch.WIDE_COLON:
-            s.mend("full_width", i)
-            s.state = st.VALUE
-            return i + 1
-    elif s.state == st.SECOND_BRACE:
-        if c == ch.CLOSE_BRACE:
-            s.close_container()
-            return i + 1
-    elif ch.is_closer(c) or c == ch.CLOSE_PAREN:
-        if _member_may_end(s):
-            return read_closer(s, i, c)
-    elif ch.is_comma(c):
-        if _member_may_end(s):
-            return _read_comma(s, i)
-    elif ch.is_quote(c) or ch.is_opener(c) or c == ch.OPEN_PAREN or starts_word(c):
-        return _read_member(s, i, c)
-    raise _unexpected(s, i, c)
-
-
-def _member_may_end(s: Scan) -> bool:
-    """False after a key, whose value cannot be made up."""
-    return s.builder.depth > 0 and not (s.state == st.VALUE and s.builder.top.is_object)
-
-
-def _read_comma(s: Scan, i: i64) -> i64:
-    s.mend("full_width" if s.state == st.SEPARATOR else "extra_comma", i)
-    s.state = st.KEY if s.builder.top.is_object else st.VALUE
-    s.comma_pos = s.base + i
-    return i + 1
-
-
-def _read_member(s: Scan, i: i64, c: i64) -> i64:
-    top = s.builder.top
-    if s.state == st.SEPARATOR:
-        # On the same line, a sign is arithmetic as likely as it is a new number.
-        is_sign = (c == ch.PLUS or c == ch.MINUS) and not s.behind(i).rstrip(" \t").endswith("\n")
-        if is_sign or c == ch.OPEN_PAREN or (top.is_object and ch.is_opener(c)):
-            raise _unexpected(s, i, c)
-        s.mend("missing_comma", i)
-        s.state = st.KEY if top.is_object else st.VALUE
-        s.word_lacks_comma = not top.is_object and starts_word(c)
-        return i
-    is_key = s.state == st.FIRST_KEY or s.state == st.KEY
-    if ch.is_quote(c):
-        open_foreign_string(s, i, c, is_key)
-    elif starts_word(c):
-        s.open_word(is_key, s.base + i)
-        return i
-    elif not is_key:
-        s.mend("tuple", i)
-        s.open_container(ch.CLOSE_PAREN, i)
-    elif c == ch.OPEN_BRACE and s.state == st.FIRST_KEY and not top.doubled:
-        s.mend("doubled_braces", i)
-        top.doubled = True
-    elif c == ch.OPEN_BRACE and s.state == st.KEY and close_before_sibling(s, i):
-        return i
-    else:
-        raise _unexpected(s, i, c)
-    return i + 1
-
-
-def _unexpected(s: Scan, i: i64, c: i64) -> ParseError:
-    if s.state == st.SEPARATOR:
-        expected = f"',' or '{chr(s.builder.top.closer)}'"
-    elif s.state == st.COLON:
+def at_unexpected(here: Context, i: i64, c: i64) -> Verdict:
+    verdict = _mend(here, i, c)
+    if verdict is not None:
+        return verdict
+    if here.state == st.SEPARATOR:
+        expected = f"',' or '{chr(here.top().closer)}'"
+    elif here.state == st.COLON:
         expected = "':' after a key"
-    elif s.state == st.SECOND_BRACE:
-        expected = "the second '}' of a doubled brace"
     else:
-        expected = "a value" if s.state <= st.FIRST_ITEM else "a key"
-    return s.error(ParseError, f"Expected {expected}, found {chr(c)!r}", i)
+        expected = "a value" if here.state <= st.FIRST_ITEM else "a key"
+    return refuse(ParseError, f"Expected {expected}, found {chr(c)!r}")
+
+
+def _mend(here: Context, i: i64, c: i64) -> Verdict | None:
+    a, state = here.ahead, here.state
+    if state <= st.KEY and (c == ch.APOSTROPHE or ch.is_ascii_alnum(c)):
+        return _at_member(here, i, c)
+    reopened = colons.reopen_key(here, i, c) if state == st.COLON else None
+    if reopened is not None:
+        return reopened
+    if ch.is_space(c):
+        return Verdict(do.GO_TO, i + 1, state).mends("unicode_space")
+    if upcoming.is_escaped_space(a, i):
+        return Verdict(do.GO_TO, i + 2, state).mends("over_escaped", do.GUESS)
+    if starts_comment(here, i):
+        return at_comment(here, i)
+    if upcoming.is_fence(a, i):
+        return brackets.at_closing_fence(here, i) if here.fenced else None
+    if state == st.COLON:
+        return colons.at_colon_due(here, i, c)
+    is_after_key = state == st.VALUE and here.top().is_object
+    if c == ch.COLON and is_after_key:
+        return colons.at_second_colon(here, i)
+    if ch.is_closer(c) or c == ch.CLOSE_PAREN or ch.is_comma(c):
+        if is_after_key or here.depth() == 0:  # a value cannot be made up
+            return None
+        if not ch.is_comma(c):
+            return brackets.at_closer(here, i, c)
+        kind = "full_width" if state == st.SEPARATOR else "extra_comma"
+        return Verdict(do.PASS_COMMA, i + 1).mends(kind)
+    return _at_comma_due(here, i, c) if state == st.SEPARATOR else _at_member(here, i, c)
+
+
+def _at_comma_due(here: Context, i: i64, c: i64) -> Verdict | None:
+    is_object = here.top().is_object
+    starts_line = here.behind(i).rstrip(" \t").endswith("\n")
+    if c == ch.PLUS or c == ch.MINUS:  # on the same line, it may be arithmetic
+        starts_member = starts_line
+    elif ch.is_opener(c):
+        starts_member = not is_object
+    else:
+        starts_member = starts_word(c) or upcoming.quoting_at(here.ahead, i) is not None
+    if not starts_member:
+        return None
+    verdict = Verdict(do.GO_TO, i, st.KEY if is_object else st.VALUE)
+    return verdict.mends("missing_comma", do.SPELLING if is_object and starts_line else do.GUESS)
+
+
+def _at_member(here: Context, i: i64, c: i64) -> Verdict | None:
+    quoting = upcoming.quoting_at(here.ahead, i)
+    if quoting is not None:
+        verdict = Verdict(do.OPEN_STRING, i + max(len(quoting.closer), 1), quoting)
+        return verdict.mends(quoting.kind, do.GUESS if quoting is ESCAPED_QUOTES else do.SPELLING)
+    if starts_word(c):
+        return Verdict(do.OPEN_WORD, i)
+    if here.state > st.FIRST_ITEM:
+        return brackets.at_brace_for_key(here, i) if c == ch.OPEN_BRACE else None
+    return Verdict(do.OPEN_TUPLE, i + 1).mends("tuple") if c == ch.OPEN_PAREN else None

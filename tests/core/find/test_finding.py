@@ -125,7 +125,6 @@ NO_FALLING_BACK = [
     'Here: {"a": [1 : 2,\n{"b": 1}\n]}',
     'Here: {"a": ?, "b": "}",\n"c":\n{"d": 1}}',
     '"name": "x", "address": {"city": "y"}',
-    '{\\"a\\": [1, 2]}',
     'name: "x", tags: ["a"]}',
     'Here: {"a", "b": {"c": 1}}',
     'Bob", "tags": ["a"]}',

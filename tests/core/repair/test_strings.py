@@ -80,7 +80,7 @@ ESCAPES = [
     (r'"C:\Music\"', "C:\\Music\\"),
 ]
 
-VALID = [r'"C:\new\table"', r'"\frac{1}{2} \times 3"', r'"for a in x:\n\tpass"', r'"\\host\new"']
+VALID = [r'"C:\new\table"', r'"\fact \times 3"', r'"for a in x:\n\tpass"', r'"\\host\new"']
 
 REFUSED = [
     '{"a": "say "hi", "b": 1}',

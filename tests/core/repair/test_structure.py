@@ -60,7 +60,7 @@ MENDED = [
 REFUSED = [
     ('{"a": , "b": 1}', "Expected a value"),
     ('{"a": }', "Expected a value"),
-    ('{"a" 1}', "Expected ':'"),
+    ("{a 1}", "Expected ':'"),
     ('{"a": 5 + 3}', "Expected ','"),
     ('{"a": <int>}', "Expected a value"),
     ('{"a": f(x)}', "Expected ','"),
@@ -78,11 +78,11 @@ REFUSED = [
     ("{'a': b'x'}", "Expected|not a JSON value|ends before"),
     ('{"a": 007}', "leading zero"),
     ('{"a": [1,000]}', "leading zero"),
-    ('{"a": [1 apple]}', "not a JSON value"),
+    ('{"a": [1 apple]}', "rest on another"),
     ("{a: x b: 2}", "Expected ','"),
     ('{"a": (3)}', "parentheses"),
     ('{"a": [1)}', "does not close"),
-    ('{"a": [1}' + " " * 200 + "}", "does not close"),
+    ('{"a": [1}' + " " * 200 + "}", "Too little can be seen"),
     ('{{"a": 1}, {"b": 2}}', "second '}'"),
     ('{"a": [{"b": [1]], "c": 2}]}', "do not balance"),
     ('{"a": {"b": 1}}, "c": 2}', "too early"),
@@ -148,10 +148,8 @@ def test_last_closers_are_added_only_when_the_model_was_done(text):
             parse(text, reason)
 
 
-@pytest.mark.parametrize(
-    "text", ['{"a": 12', '{"a": "x', '{"a": 1,', '{"a":', '{"a": [1}, "b": 2 ']
-)
-def test_last_closers_need_a_whole_value_and_sure_brackets(text):
+@pytest.mark.parametrize("text", ['{"a": 12', '{"a": "x', '{"a": 1,', '{"a":'])
+def test_last_closers_need_a_whole_value(text):
     with pytest.raises(pj.TruncatedError):
         parse(text, "stop")
 

@@ -1,0 +1,111 @@
+"""A guess stands only while nothing contradicts it. All that can is checked here, not in a rule.
+
+That is: another guess that it leans on, a repeated key, the indentation, and the end of the
+look-ahead. What is left over after the root contradicts it too; `core/find/` reads that.
+Each check returns why the document is ambiguous, or "".
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final, final
+
+from partialjson.core import chars as ch
+from partialjson.core import states as st
+from partialjson.core.builder import Frame
+from partialjson.core.repair.context import Context
+from partialjson.core.repair.verdict import GUESS, LAST_NESTING
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_UNBALANCED: Final = "The brackets do not balance, so the nesting is unclear"
+_REPEATED_KEY: Final = "A key is repeated where the structure had to be guessed"
+_MISPLACED: Final = "The brackets do not balance, and the indentation shows another nesting"
+_BOTH_WAYS: Final = "Backslashes are left unescaped here, so an earlier escape may have been none"
+_INCH_MARK: Final = r'(?<![^\s(x-])[0-9][0-9./\']*"'
+_LONG_AGO: Final = -3
+
+
+@final
+class Guesses:
+    def __init__(self) -> None:
+        self.tokens: i64 = 0  # how many keys, values and openers have been read
+        self.last_string = ""
+        self.last_string_token: i64 = _LONG_AGO
+        self.doubted_an_escape = False  # and read it as JSON does
+        self._kind = ""
+        self._place: i64 = _LONG_AGO
+        self._nesting = ""  # the kind of the last guess that added or dropped a bracket
+        self._has_nesting = False
+        self._objection_to_nesting = ""
+
+    def begin(self) -> None:
+        self.last_string_token = self._place = _LONG_AGO
+        self.doubted_an_escape = self._has_nesting = False
+        self._nesting = self._objection_to_nesting = ""
+
+    def make(self, here: Context, kind: str, sort: i64) -> str:
+        if here.ahead.was_far:
+            return f"Too little can be seen ahead to be sure of this {_words(kind)}"
+        # Tokens are at odd places, and the gaps between them at even ones.
+        place = 2 * self.tokens + (1 if here.state > st.NOTHING else 0)
+        if place - self._place > 2:
+            if self.tokens == self.last_string_token and _is_unfinished(self.last_string):
+                return "The last string may not have ended at its quote"
+        elif kind != self._kind:  # the same guess again is a habit of the writer's
+            return f"One guess would rest on another: {_words(self._kind)}, then {_words(kind)}"
+        self._kind = kind
+        self._place = place
+        here.top().is_guessed = True
+        return "" if sort == GUESS else self._make_nesting(kind, sort)
+
+    def _make_nesting(self, kind: str, sort: i64) -> str:
+        """A wrong pick shows as brackets out of balance, unless another guess hides that."""
+        if self._has_nesting and sort == LAST_NESTING:
+            return _UNBALANCED
+        self._has_nesting = True
+        if kind != "swapped_brackets":
+            if self._nesting and self._nesting != kind:
+                return _UNBALANCED
+            self._nesting = kind
+        return self._objection_to_nesting
+
+    def meet_repeated_key(self, frame: Frame) -> str:
+        return _REPEATED_KEY if frame.is_guessed else self._object_to_nesting(_REPEATED_KEY)
+
+    def meet_line(self, here: Context, indent: i64) -> str:
+        """A member starts a line, and is not indented as the last one in its container was."""
+        if is_misplaced(here, here.depth(), indent):
+            return self._object_to_nesting(_MISPLACED)
+        here.top().member_indent = indent
+        return ""
+
+    def meet_stray_backslash(self) -> str:
+        return _BOTH_WAYS if self.doubted_an_escape else ""
+
+    def _object_to_nesting(self, objection: str) -> str:
+        self._objection_to_nesting = objection
+        return objection if self._has_nesting else ""
+
+
+def is_misplaced(here: Context, depth: i64, indent: i64) -> bool:
+    """Whether a member's indentation puts it in another container than the one at `depth`."""
+    frame = here.frame(depth)
+    if 0 <= frame.member_indent < indent:
+        return indent == frame.child_indent
+    is_indented = frame.member_indent > frame.indent if frame.member_indent >= 0 else indent > 0
+    return depth > 1 and is_indented and indent <= frame.indent
+
+
+def _is_unfinished(text: str) -> bool:
+    """Whether a string leaves a quotation or a bracket open, or ends where code opens one."""
+    if (text.count('"') - len(re.findall(_INCH_MARK, text))) % 2 == 1:
+        return True
+    if sum([text.count(c) for c in "([{"]) > sum([text.count(c) for c in ")]}"]):
+        return True
+    return ch.is_one_of(ord(text[-1]), " =") if text else False
+
+
+def _words(kind: str) -> str:
+    return kind.replace("_", " ")
