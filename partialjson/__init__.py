@@ -53,5 +53,5 @@ __all__ = [
 
 # Pickles and checkpoints name a class by its module, and only this one is sure to stay.
 for _name in __all__:
-    if isinstance(globals()[_name], type):
+    if isinstance(globals()[_name], type) or _name == "partial_model":
         globals()[_name].__module__ = __name__

@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final, overload
 
+from partialjson._views import guide_by
 from partialjson.core.ending import ending_of
 from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
-from partialjson.core.values import Path
+from partialjson.core.values import MISSING, Path
 from partialjson.views.document import DocumentView
 from partialjson.views.events import Event, Events
+from partialjson.views.view import SLICE
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from partialjson._options import Options
-    from partialjson.typed.views import Growing
 
 T = TypeVar("T")
 
@@ -48,13 +49,14 @@ class Parser(Generic[T]):
             raise TypeError(
                 f"on_event must be callable, not {type(on_event).__name__}; text goes to feed()"
             )
-        settings = Settings(options)
         self._on_event = on_event
-        self._view = DocumentView(settings) if on_event is None else Events(settings)
-        self._reader: Final = self._view.reader
-        self._typed: Growing | None = None
+        settings = Settings(options)
+        view = DocumentView(settings) if on_event is None else Events(settings)
         if schema is not None:
-            self._view = self._typed = _under_schema(self._view, schema)
+            guide_by(view, schema, shows_snapshots=True)
+        self._view: Final = view
+        self._reader: Final = self._view.reader
+        self._is_busy = False  # a user's callback may be running
         # CPython 3.11 caches the look-up of `feed` only once the instance's dict exists.
         setattr(self, "_has_dict", True)  # noqa: B010
         self._is_plain = on_event is None and schema is None
@@ -63,19 +65,19 @@ class Parser(Generic[T]):
         """Read the next chunk, and return whether the value changed."""
         if self._is_plain:
             return self._reader.feed(chunk)
-        try:
-            changed = self._reader.feed(chunk)
-            return changed if self._typed is None else self._typed.take_change()
-        finally:
-            self._deliver()
+        if self._on_event is None or not isinstance(chunk, (str, bytes)) or len(chunk) <= SLICE:
+            return self._read(chunk)
+        # Events are handed on in between, so that they do not pile up.
+        return any([self._read(chunk[i : i + SLICE]) for i in range(0, len(chunk), SLICE)])
 
     def close(self, finish_reason: str | None = None) -> T:
         """End the input and return the final value. `finish_reason` is the provider's, if known."""
         ending = ending_of(finish_reason)
+        self._enter()
         try:
             self._view.close(ending)
         finally:
-            self._deliver()
+            self._leave()
         value: T = self._view.result()
         return value
 
@@ -85,10 +87,11 @@ class Parser(Generic[T]):
 
         Under a schema it is a partial, until `close` has validated it.
         """
-        typed = self._typed
-        if typed is None:
+        guide = self._view.guide
+        if guide is None:
             return self._reader.snapshot()
-        return typed.value()
+        value = guide.value()
+        return None if value is MISSING else value
 
     @property
     def repairs(self) -> list[Repair]:
@@ -102,20 +105,27 @@ class Parser(Generic[T]):
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a Parser cannot be copied or pickled; its values and errors can")
 
-    def _deliver(self) -> None:
-        if not self._view.out:
-            return
-        events = self._view.out.copy()
-        self._view.out.clear()
+    def _read(self, chunk: object) -> bool:
+        self._enter()
+        try:
+            return self._view.advance(chunk)
+        finally:
+            self._leave()
+
+    def _enter(self) -> None:
+        if self._is_busy:
+            raise RuntimeError("a Parser cannot be fed or closed from inside its own callback")
+        self._is_busy = True
+
+    def _leave(self) -> None:
+        events = self._view.out
         try:
             for event in events:
                 self._on_event(event)
         except BaseException as error:
             self._reader.fail(error)  # the events after this one are lost
             raise
-
-
-def _under_schema(view: DocumentView, schema: object) -> Growing:
-    from partialjson.typed.views import Growing  # this loads pydantic
-
-    return Growing(view, schema)
+        finally:
+            self._is_busy = False
+            if len(events) > 0:
+                events.clear()

@@ -20,7 +20,6 @@ from weakref import ref
 
 from partialjson import _views
 from partialjson._drivers import AsyncDriver, Driver, SyncDriver
-from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
 from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import Path
@@ -31,6 +30,7 @@ from partialjson.views.merge import merge
 from partialjson.views.view import View
 
 if TYPE_CHECKING:
+    from pydantic import ValidationError
     from typing_extensions import Self, Unpack
 
     from partialjson._options import Options
@@ -39,6 +39,7 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 Outputs = TypeVar("Outputs", Generator[Any, None, None], AsyncGenerator[Any, None])
 
+OnInvalid = Callable[["ValidationError"], object] | None
 Patch = list[dict[str, Any]]
 Tools = Mapping[str, Any] | Iterable[type[Any]]
 MakeView = Callable[[dict[str, Any]], View]
@@ -46,7 +47,7 @@ MakeView = Callable[[dict[str, Any]], View]
 
 class _BaseStream(Generic[Outputs]):
     def __init__(self, driver: Driver[Outputs], options: dict[str, Any]) -> None:
-        Settings(options)  # a bad option is refused here, not at the first chunk
+        _views.check(options)
         self._driver: Driver[Outputs] = driver
         self._options = options
         self._snapshots: View | None = None
@@ -85,8 +86,10 @@ class _BaseStream(Generic[Outputs]):
         self._snapshots = self._snapshots or _views.snapshots(self._options)
         return self._driver.outputs(self._snapshots)
 
-    def _offer_items(self, path: object, schema: Any, drop: bool) -> Outputs:
-        return self._offer(partial(_views.items, path=path, schema=schema, drop=bool(drop)))
+    def _offer_items(self, path: object, schema: Any, drop: bool, on_invalid: OnInvalid) -> Outputs:
+        return self._offer(
+            partial(_views.items, path=path, schema=schema, drop=bool(drop), on_invalid=on_invalid)
+        )
 
     def _offer_tool_calls(self, tools: Tools | None, **how: Any) -> Outputs:
         if isinstance(tools, Iterator):
@@ -131,17 +134,35 @@ class Stream(_BaseStream[Generator[Any, None, None]], Generic[T]):
 
     @overload
     def items(
-        self, path: str | Path, *, schema: type[Item], drop: bool = False
+        self,
+        path: str | Path,
+        *,
+        schema: type[Item],
+        drop: bool = False,
+        on_invalid: OnInvalid = None,
     ) -> Generator[Item, None, None]: ...
     @overload
     def items(
-        self, path: str | Path, *, schema: Any = None, drop: bool = False
+        self,
+        path: str | Path,
+        *,
+        schema: Any = None,
+        drop: bool = False,
+        on_invalid: OnInvalid = None,
     ) -> Generator[Any, None, None]: ...
     def items(
-        self, path: str | Path, *, schema: Any = None, drop: bool = False
+        self,
+        path: str | Path,
+        *,
+        schema: Any = None,
+        drop: bool = False,
+        on_invalid: OnInvalid = None,
     ) -> Generator[Any, None, None]:
-        """Each match of `path`, as soon as it is whole. `drop=True` keeps none in memory."""
-        return self._offer_items(path, schema, drop)
+        """Each match of `path`, as soon as it is whole. `drop=True` keeps none in memory.
+
+        The error of an item that fails `schema` is raised, or else goes to `on_invalid`.
+        """
+        return self._offer_items(path, schema, drop, on_invalid)
 
     def text(self, path: str | Path) -> Generator[str, None, None]:
         """The decoded text of the string at `path`, as it arrives."""
@@ -228,17 +249,32 @@ class AsyncStream(_BaseStream[AsyncGenerator[Any, None]], Generic[T]):
 
     @overload
     def items(
-        self, path: str | Path, *, schema: type[Item], drop: bool = False
+        self,
+        path: str | Path,
+        *,
+        schema: type[Item],
+        drop: bool = False,
+        on_invalid: OnInvalid = None,
     ) -> AsyncGenerator[Item, None]: ...
     @overload
     def items(
-        self, path: str | Path, *, schema: Any = None, drop: bool = False
+        self,
+        path: str | Path,
+        *,
+        schema: Any = None,
+        drop: bool = False,
+        on_invalid: OnInvalid = None,
     ) -> AsyncGenerator[Any, None]: ...
     def items(
-        self, path: str | Path, *, schema: Any = None, drop: bool = False
+        self,
+        path: str | Path,
+        *,
+        schema: Any = None,
+        drop: bool = False,
+        on_invalid: OnInvalid = None,
     ) -> AsyncGenerator[Any, None]:
         """See `Stream.items`."""
-        return self._offer_items(path, schema, drop)
+        return self._offer_items(path, schema, drop, on_invalid)
 
     def text(self, path: str | Path) -> AsyncGenerator[str, None]:
         """See `Stream.text`."""

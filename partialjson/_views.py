@@ -7,7 +7,8 @@ Not compiled: it runs once for each stream.
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from partialjson.core.options import Settings
 from partialjson.core.paths import exact_path
@@ -24,50 +25,72 @@ from partialjson.views.snapshots import Snapshots
 from partialjson.views.text import Text
 from partialjson.views.view import View
 
+if TYPE_CHECKING:
+    from partialjson.typed.schema.schema import Schema
 
-def final_value(options: dict[str, Any]) -> View:
-    return _validated(DocumentView(Settings(options)), options)
+
+def check(options: dict[str, Any]) -> None:
+    """Raise for a bad option or schema, which would otherwise wait for the first chunk."""
+    Settings(options)
+    if options.get("schema") is not None:
+        _schema(options["schema"])
 
 
-def snapshots(options: dict[str, Any]) -> View:
+def final_value(options: dict[str, Any]) -> DocumentView:
+    return _guided(DocumentView(Settings(options)), options)
+
+
+def snapshots(options: dict[str, Any]) -> DocumentView:
     if options.get("schema") is None:
         return Snapshots(Settings(options))
     from partialjson.typed.views import TypedSnapshots
 
-    return TypedSnapshots(Settings(options), options["schema"])
+    return TypedSnapshots(Settings(options), _schema(options["schema"]))
 
 
-def events(options: dict[str, Any]) -> View:
-    return _validated(Events(Settings(options)), options)
+def events(options: dict[str, Any]) -> DocumentView:
+    return _guided(Events(Settings(options)), options)
 
 
-def items(options: dict[str, Any], path: object, schema: Any = None, drop: bool = False) -> View:
+def items(
+    options: dict[str, Any],
+    path: object,
+    schema: Any = None,
+    drop: bool = False,
+    on_invalid: Callable[[Any], object] | None = None,
+) -> DocumentView:
     if drop and options.get("schema") is not None:
         raise ValueError(
             "drop=True keeps no document for the stream's schema to validate; "
             "pass the items' schema to items() instead"
         )
-    if schema is None:
-        return _validated(Items(Settings(options), path, drop), options)
-    from partialjson.typed.views import TypedItems
+    if on_invalid is not None and not callable(on_invalid):
+        raise TypeError(f"on_invalid must be callable, not {on_invalid!r}")
+    if on_invalid is not None and schema is None:
+        raise ValueError("on_invalid needs the items' schema: pass schema= to items()")
+    view = Items(Settings(options), steps(path, options), drop)
+    if schema is not None:
+        from partialjson.typed.views import PartValidator
 
-    return _validated(TypedItems(Settings(options), path, schema, drop), options)
-
-
-def text(options: dict[str, Any], path: object) -> View:
-    return _validated(Text(Settings(options), path), options)
-
-
-def patches(options: dict[str, Any], append: bool = False) -> View:
-    return _validated(Patches(Settings(options), append), options)
+        view.convert = PartValidator(view.reader, _schema(schema), on_invalid).item
+    return _guided(view, options)
 
 
-def documents(options: dict[str, Any]) -> View:
-    if options.get("schema") is None:
-        return Documents(Settings(options))
-    from partialjson.typed.views import TypedDocuments
+def text(options: dict[str, Any], path: object) -> DocumentView:
+    return _guided(Text(Settings(options), steps(path, options)), options)
 
-    return TypedDocuments(Settings(options), options["schema"])
+
+def patches(options: dict[str, Any], append: bool = False) -> DocumentView:
+    return _guided(Patches(Settings(options), append), options)
+
+
+def documents(options: dict[str, Any]) -> DocumentView:
+    view = Documents(Settings(options))
+    if options.get("schema") is not None:
+        from partialjson.typed.views import PartValidator
+
+        view.convert = PartValidator(view.reader, _schema(options["schema"])).document
+    return view
 
 
 def content(options: dict[str, Any]) -> View:
@@ -100,11 +123,21 @@ def tool_calls(
     return ToolCalls(options, view_for, plain, path, bool(in_text), errors == "yield", may_be_text)
 
 
-def validate(schema: Any, value: object, options: dict[str, Any] | None = None) -> Any:
-    """Validate JSON that is already parsed, as a document or an item under `schema` would be."""
-    from partialjson.typed.validate.validator import Judge
+def steps(path: object, options: dict[str, Any]) -> object:
+    """`path`, made to take field names and aliases. `ValueError` if the schema rules it out."""
+    return path if options.get("schema") is None else _schema(options["schema"]).steps(path)
 
-    return Judge(schema, Settings(options or {})).judge(value).result()
+
+def validate(schema: Any, value: object, options: dict[str, Any] | None = None) -> Any:
+    """Align and validate JSON that is already parsed, as an item under `schema` would be."""
+    from partialjson.typed.validate.validator import validate_parsed
+
+    return validate_parsed(_schema(schema), value, Settings(options or {}))
+
+
+def keeps_values(schema: Any) -> bool:
+    """Whether validation gives each single value as a snapshot shows it."""
+    return _schema(schema).keeps_values
 
 
 def partial_model(schema: Any) -> Any:
@@ -113,14 +146,28 @@ def partial_model(schema: Any) -> Any:
     For a model or dataclass, it is a frozen pydantic model with the same fields, each `None` until
     it arrives. For `list[Model]` it is a list of those, and so on.
     """
+    if isinstance(schema, dict):
+        raise TypeError("a JSON Schema has no partial model: its snapshots are plain")
     from partialjson.typed.partial.models import partial_type
 
     return partial_type(schema)
 
 
-def _validated(view: DocumentView, options: dict[str, Any]) -> View:
-    if options.get("schema") is None:
-        return view
-    from partialjson.typed.views import Validated
+def guide_by(view: DocumentView, schema: object, shows_snapshots: bool = False) -> None:
+    """From now on, `view` sees the document as `schema` aligns it, and validates it at its end."""
+    from partialjson.typed.guide import AS_JSON, AS_SNAPSHOTS, SchemaGuide
 
-    return Validated(view, options["schema"])
+    following = AS_SNAPSHOTS if shows_snapshots else AS_JSON
+    view.guide = SchemaGuide(view.reader, _schema(schema), following)
+
+
+def _guided(view: DocumentView, options: dict[str, Any]) -> DocumentView:
+    if options.get("schema") is not None:
+        guide_by(view, options["schema"])
+    return view
+
+
+def _schema(given: object) -> Schema:
+    from partialjson.typed.validate.schemas import schema_of
+
+    return schema_of(given)

@@ -142,3 +142,20 @@ def test_misuse_gives_a_plain_error(misuse, error, words):
 def test_importing_loads_nothing_heavy():
     loaded = run_python("import sys, partialjson; print(*sys.modules)").split()
     assert not {"pydantic", "langchain_core", "asyncio", "dataclasses"} & set(loaded)
+
+
+@pytest.mark.parametrize("call", [lambda parser: parser.feed("2"), pj.Parser.close])
+def test_a_parser_cannot_be_driven_from_its_own_callback(call):
+    parser = pj.Parser(lambda event: call(parser))
+    with pytest.raises(RuntimeError, match="own callback"):
+        parser.feed("[1, ")
+
+
+@pytest.mark.parametrize("schema", [None, dict[str, list[int]]])
+def test_loads_takes_a_finish_reason(schema):
+    assert pj.loads('{"a": [1]', schema=schema, finish_reason="stop") == {"a": [1]}
+    assert pj.loads('{"a": [1]}', schema=schema, finish_reason="length") == {"a": [1]}
+    with pytest.raises(pj.TruncatedError, match="length"):
+        pj.loads('{"a": [1]', schema=schema, finish_reason="length")
+    with pytest.raises(pj.RefusalError):
+        pj.loads('{"a": [1]}', schema=schema, finish_reason="refusal")

@@ -46,7 +46,11 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     markers: dict[str, Any] = {"nargs": 2, "action": "append", "metavar": ("OPENER", "CLOSER")}
     add("--reasoning", help="also skip reasoning between these", default=[], **markers)
     add("--choose", choices=["first", "last"], help="which of several equal documents to take")
-    add("--schema", metavar="MODULE:NAME", help="validate with this pydantic model or other type")
+    add(
+        "--schema",
+        metavar="MODULE:NAME|FILE.json",
+        help="align with this type or JSON Schema, and validate",
+    )
     add("--parse-float", choices=["float", "str"], help="'str' keeps every digit, in a string")
     limit: dict[str, Any] = {"type": _limit, "metavar": "N", "help": "default: %(default)s"}
     add("--max-depth", default=options.MAX_DEPTH, **limit)

@@ -22,9 +22,12 @@ _MAX_INDEX: Final = 2**53 - 1
 
 @final
 class Step:
-    def __init__(self, key: str | int | None, any_depth: bool) -> None:
+    def __init__(
+        self, key: str | int | None, any_depth: bool, aliases: tuple[str, ...] = ()
+    ) -> None:
         self.key = key  # None for `*`
         self.any_depth = any_depth  # it follows `..`
+        self.aliases = aliases  # under a schema, the other keys of the same field
 
 
 @final
@@ -42,7 +45,7 @@ class Pattern:
         bit = 1
         for step in self.steps:
             if state & bit:
-                if step.key is None or step.key == key:
+                if step.key is None or step.key == key or key in step.aliases:
                     after |= bit << 1
                 if step.any_depth:
                     after |= bit
@@ -68,6 +71,8 @@ def _steps(path: object) -> tuple[Step, ...]:
         return _parse(path)
     if not isinstance(path, tuple):
         raise TypeError(f"a path must be a string or a tuple, not {type(path).__name__}")
+    if len(path) > 0 and isinstance(path[0], Step):  # they have been read under a schema
+        return path
     for key in path:
         if not (isinstance(key, str) or (type(key) is int and key >= 0)):
             raise ValueError(f"a path holds names and indexes from 0 up, not {key!r}")

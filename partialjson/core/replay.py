@@ -18,14 +18,15 @@ def replay(source: Builder, builder: Builder) -> None:
         open_key = frame.slot() if level == source.depth and source.in_string else None
         for key, child in members(frame.container()):
             if child is not open_child and key != open_key:
-                _add_whole(builder, key, child)
+                add_value(builder, key, child)
         builder.top.key = frame.key
     if source.in_string:
         builder.open_string()
         builder.add_text(source.text.read())
 
 
-def _add_whole(builder: Builder, key: str | int, value: object) -> None:
+def add_value(builder: Builder, key: str | int, value: object) -> None:
+    """Add a whole value to the open container, step by step."""
     waiting: list[tuple[Any, Any]] = [(key, value)]
     while waiting:
         name, child = waiting.pop()
@@ -38,7 +39,7 @@ def _add_whole(builder: Builder, key: str | int, value: object) -> None:
             builder.open(ch.CLOSE_BRACE if isinstance(child, dict) else ch.CLOSE_BRACKET)
             waiting.append((None, MISSING))
             waiting.extend(members(child)[::-1])
-        elif isinstance(child, str):
+        elif type(child) is str:  # a `LeadingZero` is a number
             builder.open_string()
             builder.add_text(child)
             builder.close_string()

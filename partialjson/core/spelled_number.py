@@ -7,6 +7,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from partialjson.core.errors import AmbiguousError
+from partialjson.core.values import is_container, members, plain_copy
+
 
 class Spelled:
     """A number whose `repr` is not what was written. Its `str` is."""
@@ -41,3 +44,18 @@ def spelled(text: str, value: object) -> object:
     number = SpelledFloat(value) if isinstance(value, float) else SpelledInt(value)  # type: ignore[call-overload]
     number.text = text
     return number
+
+
+def without_spellings(value: object) -> Any:
+    """A plain copy, as it would have been read with no spelling kept."""
+    holder: list[Any] = [plain_copy(value)]
+    waiting: list[Any] = [holder]
+    for parent in waiting:  # it grows as we go
+        for key, child in members(parent):
+            if isinstance(child, LeadingZero):
+                raise AmbiguousError(f"{child} has a leading zero, so it may be a code or octal")
+            if isinstance(child, (SpelledFloat, SpelledInt)):
+                parent[key] = child.real
+            elif is_container(child):
+                waiting.append(child)
+    return holder[0]

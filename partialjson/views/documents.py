@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, final
 
-from partialjson.core.ending import Ending
+from partialjson.core.builder import Builder
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find.candidate import Candidate
 from partialjson.core.find.ranking import Ranking
@@ -23,21 +23,23 @@ if TYPE_CHECKING:
 class _EveryCandidate(Ranking):
     """Lets all candidates through, and stops at the first that is malformed."""
 
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, view: Documents) -> None:
         super().__init__(scan, None)
         self.takes_all = True
-        self.found: list[tuple[Any, int]] = []
+        self._view = view
 
     def enter(self, rank: i64, pos: i64, doubtful: bool, visible: bool) -> Candidate:
         self.shown = candidate = Candidate(rank, pos)
         return candidate
 
     def confirm(self, candidate: Candidate) -> None:
-        self.found.append((candidate.builder.plain(), candidate.pos))
+        self._view.give(candidate.builder)
 
     def finish(self, candidate: Candidate) -> None:
         self.leader = candidate
         self.listed.extend(candidate.repairs)
+        if self._view.on_repair is not None and self._view.may_give():
+            self.listed.take_new()  # it has heard them as the candidate's
         self.shown = None
 
     def refuse(self, candidate: Candidate, error: ParseError) -> None:
@@ -54,37 +56,29 @@ class _EveryCandidate(Ranking):
 
 @final
 class Documents(DocumentView):
-    """`convert` gets each document and its position."""
+    """`convert` gets the builder of each document."""
 
-    def __init__(
-        self, settings: Settings, convert: Callable[[Any, int], Any] | None = None
-    ) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._candidates = _EveryCandidate(self.reader.scan)
-        self.reader = Reader(self._candidates)
-        self._convert = convert
-
-    def feed(self, chunk: object) -> None:
-        try:
-            self.reader.feed(chunk)
-        finally:
-            if self._candidates.found:
-                self._give()
-
-    def close(self, ending: Ending) -> None:
-        try:
-            self.reader.close(ending)
-        finally:
-            self._give()
+        self.reader = Reader(_EveryCandidate(self.reader.scan, self))
+        self.convert: Callable[[Builder], Any] = Builder.plain
 
     def scope(self) -> int:
         return PART_OF_DOCUMENT
 
+    def can_slice(self) -> bool:
+        return True
+
     def result(self) -> Any:
         raise RuntimeError("a stream read as documents() has no single final value to collect")
 
-    def _give(self) -> None:
-        found = self._candidates.found
-        self._candidates.found = []
-        for document, pos in found:
-            self.out.append(document if self._convert is None else self._convert(document, pos))
+    def give(self, builder: Builder) -> None:
+        if self.refusal is not None:
+            return
+        try:
+            document = self.convert(builder)
+        except BaseException as error:
+            self.refusal = error
+        else:
+            if self.may_give():
+                self.out.append(document)

@@ -79,20 +79,26 @@ class Events(DocumentView):
     def start(self, key: str | int, kind: str) -> None:
         path = self._path_of(key)
         self._open.append(path)
-        self.out.append(Start(path, kind))
+        if self.refusal is None:
+            self.out.append(Start(path, kind))
 
     def delta(self, text: str) -> None:
-        self.out.append(Delta(self._open[-1], text))
+        if self.refusal is None:
+            self.out.append(Delta(self._open[-1], text))
 
     def end(self, value: object) -> None:
-        self.out.append(Done(self._open.pop(), value))
+        path = self._open.pop()
+        if self.may_give():
+            self.out.append(Done(path, value))
 
     def scalar(self, key: str | int, value: object) -> None:
-        self.out.append(Done(self._path_of(key), value))
+        if self.may_give():
+            self.out.append(Done(self._path_of(key), value))
 
     def reset(self) -> None:
         self._open.clear()
-        self.out.append(Reset())
+        if self.refusal is None:
+            self.out.append(Reset())
 
     def _path_of(self, key: str | int) -> Path:
         if len(self._open) == 0:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core.builder import Builder
-from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
 from partialjson.core.replay import replay
+from partialjson.core.spelled_number import without_spellings
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
 from partialjson.views.document import DocumentView
 from partialjson.views.view import DOCUMENT, PART_OF_DOCUMENT
@@ -23,7 +23,10 @@ _OVERTURNED: Final = "Later text has overturned items that were already given"
 
 @final
 class Items(DocumentView):
-    """`convert` gets each item and its path. With `drop`, no array outside one keeps anything."""
+    """With `drop`, no array outside an item keeps anything.
+
+    `convert` gets each item, which it must not keep, and its path. It gives `MISSING` to skip it.
+    """
 
     def __init__(
         self,
@@ -36,30 +39,21 @@ class Items(DocumentView):
         self._pattern: Final = Pattern(path)
         self._path = path
         self._drop = drop
-        self._convert = convert
+        self.convert = convert
         self._builder = self.reader.shown()
         self._states: Final[list[int]] = []  # of each open value
         self._open_matches: i64 = 0
-        self._unconverted: list[tuple[Any, Path]] = []
         self._given: Final[dict[Path, Any]] = {}
         self._gave_any = False
         self._revised = False
         self._overturned = False
 
     def feed(self, chunk: object) -> None:
-        try:
-            self.reader.feed(chunk)
-        finally:
-            if len(self._unconverted) > 0:
-                self._give()
+        self.advance(chunk)
         if self._overturned and self._drop:
             raise self.reader.error(AmbiguousError, _OVERTURNED)
 
-    def close(self, ending: Ending) -> None:
-        try:
-            self.reader.close(ending)
-        finally:
-            self._give()
+    def closed(self) -> None:
         if self._overturned or (self._revised and not self._given_still_holds()):
             raise self.reader.error(AmbiguousError, _OVERTURNED)
 
@@ -69,7 +63,9 @@ class Items(DocumentView):
     def result(self) -> Any:
         if self._drop:
             raise RuntimeError("the items were dropped, so there is no final value to collect")
-        return super().result()
+        if self.guide is not None or not self.reader.scan.settings.keeps_spelling:
+            return super().result()
+        return without_spellings(self.shown().peek())  # the items' schema has had them kept
 
     def can_slice(self) -> bool:
         return True
@@ -116,6 +112,7 @@ class Items(DocumentView):
         """Up to the first revision, what was given is simply each whole match in the builder."""
         twin = Items(self.reader.scan.settings, self._path)
         twin._revised = True
+        twin.convert = _skip
         builder = Builder()
         builder.listener = twin
         twin.begin(builder)
@@ -129,7 +126,7 @@ class Items(DocumentView):
         return self._pattern.advance(state, key) if state else 0
 
     def _match(self, value: object) -> None:
-        if self._overturned:
+        if self._overturned or self.refusal is not None:
             return
         if self._revised:
             path = self._builder.path(True)
@@ -139,20 +136,24 @@ class Items(DocumentView):
                 return
             self._given[path] = value
         self._gave_any = True
-        if self._convert is None:
-            self.out.append(plain_copy(value))
-        else:  # not from inside the parse, since it may raise
-            self._unconverted.append((plain_copy(value), self._builder.path(True)))
-
-    def _give(self) -> None:
-        found = self._unconverted
-        self._unconverted = []
-        for item, path in found:
-            assert self._convert is not None
-            self.out.append(self._convert(item, path))
+        try:
+            item = (
+                plain_copy(value)
+                if self.convert is None
+                else self.convert(value, self._builder.path(True))
+            )
+        except BaseException as error:
+            self.refusal = error
+            return
+        if item is not MISSING and self.may_give():
+            self.out.append(item)
 
     def _given_still_holds(self) -> bool:
-        document = self.reader.shown().peek()
+        document = self.shown().peek()
         return all(
             [same_value(value_at(document, path), item) for path, item in self._given.items()]
         )
+
+
+def _skip(item: object, path: Path) -> object:
+    return MISSING

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from partialjson.core.ending import Ending
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, same_value, unshare
 from partialjson.views.document import DocumentView
@@ -26,6 +25,5 @@ class Snapshots(DocumentView):
         self.last = snapshot
         self.out.append(snapshot)
 
-    def close(self, ending: Ending) -> None:
-        super().close(ending)
+    def closed(self) -> None:
         unshare(self.last)  # nothing else will share its parts now

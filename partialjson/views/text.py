@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Final, final
 
-from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import STRING
 from partialjson.core.options import Settings
-from partialjson.core.paths import exact_path
+from partialjson.core.paths import Pattern, exact_path
 from partialjson.core.values import MISSING, value_at
 from partialjson.views.document import DocumentView
+from partialjson.views.view import OVERTURNED
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 class Text(DocumentView):
     def __init__(self, settings: Settings, path: object) -> None:
         super().__init__(settings, True)
-        self._path = exact_path(path)
-        self._depth: i64 = 0  # how many values are open
-        self._on_path: i64 = 0  # how many of those lie along the path
+        self._path = path
+        exact_path(path)  # it raises if there can be several matches
+        self._pattern: Final = Pattern(path)
+        self._states: Final[list[int]] = []  # of each open value
         self._listening = False
         self._given = GrowingText()
         # A string that starts again, after a reset or under a repeated key, is silent until it
@@ -31,27 +32,19 @@ class Text(DocumentView):
         self._to_repeat = ""
         self._repeated: i64 = 0
 
-    def close(self, ending: Ending) -> None:
-        super().close(ending)
-        value = value_at(self.reader.shown().peek(), self._path)
+    def closed(self) -> None:
+        path = self.locate(self._path)
+        value = value_at(self.shown().peek(), path)
         if (value if isinstance(value, str) else "") != self._given.read():
-            raise self.reader.error(
-                AmbiguousError, "Later text has overturned text that was already given"
-            )
+            raise self.reader.error(AmbiguousError, OVERTURNED)
         if not (value is MISSING or value is None or isinstance(value, str)):
-            raise self.reader.error(ParseError, f"The value at {self._path} is not a string")
+            raise self.reader.error(ParseError, f"The value at {path} is not a string")
 
     def start(self, key: str | int, kind: str) -> None:
-        depth = self._depth
-        self._depth += 1
-        if (
-            depth != self._on_path
-            or depth > len(self._path)
-            or (depth > 0 and key != self._path[depth - 1])
-        ):
-            return
-        self._on_path += 1
-        if depth == len(self._path) and kind == STRING:
+        states = self._states
+        state = self._pattern.advance(states[-1], key) if states else self._pattern.at_root
+        states.append(state)
+        if kind == STRING and self._pattern.matches(state):
             self._listening = True
             self._to_repeat = self._given.read()
             self._repeated = 0
@@ -69,10 +62,9 @@ class Text(DocumentView):
             self.out.append(text)
 
     def end(self, value: object) -> None:
-        self._depth -= 1
-        self._on_path = min(self._on_path, self._depth)
+        self._states.pop()
         self._listening = False
 
     def reset(self) -> None:
-        self._depth = self._on_path = 0
+        self._states.clear()
         self._listening = False

@@ -42,3 +42,13 @@ def test_an_invalid_value_is_refused(run, text, words):
     status, out, err = run(text, "--schema", "cli_models:Row")
     assert (status, out) == (1, "")
     assert words in err
+
+
+def test_a_json_schema_in_a_file(run, tmp_path):
+    (tmp_path / "row.json").write_text('{"properties": {"size": {"type": "string"}}}')
+    status, out, err = run('{"Size": 1.50}', "--schema", "row.json", "--repairs")
+    assert (status, json.loads(out)) == (0, {"size": "1.50"}) and "key_spelling" in err
+    assert run('{"size": []}', "--schema", "row.json")[0] == 1
+    for bad in ["[]", '{"type": "text"}', "{"]:
+        (tmp_path / "row.json").write_text(bad)
+        assert run("{}", "--schema", "row.json")[0] == 2

@@ -176,3 +176,15 @@ def final(text, schema, **options):
         repairs.append(parser.repairs)
         assert repairs[-1] == repairs[0]
     return pj.loads(text, **options)
+
+
+def grows_into(old, new):
+    if isinstance(old, BaseModel):
+        return all(grows_into(getattr(old, k), getattr(new, k)) for k in old.model_fields_set)
+    if isinstance(old, dict):
+        return all(grows_into(old[key], new[key]) for key in old)
+    if isinstance(old, (list, tuple)):
+        return len(old) <= len(new) and all(map(grows_into, old, new))
+    if isinstance(old, (set, frozenset)):
+        return old <= new
+    return type(old) is type(new) and (new.startswith(old) if type(old) is str else old == new)

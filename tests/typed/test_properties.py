@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from support import typed as m
+from support.typed import grows_into
 
 import partialjson as pj
 
@@ -55,18 +56,6 @@ SCHEMAS = [
 QUICK = settings(
     max_examples=15, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
-
-
-def grows_into(old, new):
-    if isinstance(old, BaseModel):
-        return all(grows_into(getattr(old, k), getattr(new, k)) for k in old.model_fields_set)
-    if isinstance(old, dict):
-        return all(grows_into(old[key], new[key]) for key in old)
-    if isinstance(old, (list, tuple)):
-        return len(old) <= len(new) and all(map(grows_into, old, new))
-    if isinstance(old, (set, frozenset)):
-        return old <= new
-    return type(old) is type(new) and (new.startswith(old) if type(old) is str else old == new)
 
 
 def draw_document(data, schema):

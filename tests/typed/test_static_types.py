@@ -6,7 +6,7 @@ PROGRAM = """
 from collections.abc import AsyncIterator
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from typing_extensions import assert_type
 
 import partialjson as pj
@@ -24,6 +24,12 @@ assert_type(pj.Parser().close(), Any)
 assert_type(pj.stream([""], schema=City).collect(), City)
 assert_type(next(pj.stream([""], schema=City).documents()), City)
 assert_type(next(pj.stream([""]).items("[*]", schema=City)), City)
+errors: list[ValidationError] = []
+repairs: list[pj.Repair] = []
+cities = pj.stream([""], context={"a": 1}).items("[*]", schema=City, on_invalid=errors.append)
+assert_type(next(cities), City)
+assert_type(pj.loads("", schema=City, finish_reason="stop", on_repair=repairs.append), City)
+assert_type(pj.loads("", schema={"type": "object"}), Any)
 either: City | None = pj.loads("", schema=City | None)
 print(pj.partial_model(City)(name="").name)
 

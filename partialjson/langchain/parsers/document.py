@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from partialjson import _views
 from partialjson.core.values import Path, same_value
@@ -12,7 +12,6 @@ from partialjson.langchain.runtime.dumping import to_json_data
 from partialjson.langchain.runtime.patches import RunPatches
 from partialjson.langchain.runtime.snapshots import RunSnapshots, Source
 from partialjson.langchain.runtime.stage import ViewStage
-from partialjson.views.document import DocumentView
 from partialjson.views.view import View
 
 
@@ -22,7 +21,7 @@ class FinalDocument(ViewStage):
     new_view = staticmethod(_views.final_value)
 
     def __init__(self, options: dict[str, Any], run: RunSnapshots) -> None:
-        self.view = cast(DocumentView, self.new_view(options))
+        self.view = self.new_view(options)
         super().__init__(self.view)
         self.run = run
         self.schemas = [options["schema"]] if "schema" in options else []

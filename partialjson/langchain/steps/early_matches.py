@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pydantic import TypeAdapter
-
+from partialjson import _views
 from partialjson._pipeline import Pipeline
 from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
-from partialjson.core.values import MISSING, Path, same_value
+from partialjson.core.values import MISSING, Path, plain_copy, same_value
 from partialjson.langchain.runtime.parts import is_json, is_single, is_unordered, part_at
 from partialjson.langchain.runtime.snapshots import Mark, Source
 from partialjson.langchain.steps.walk import Walk, comes_last
-from partialjson.typed.schema import core_schemas
 from partialjson.views.items import Items
 
 Matches = Iterable[tuple[Path, Any]]
@@ -59,8 +57,10 @@ class EarlyMatches:
     def _reader_for(self, source: Source) -> Any:
         if source.is_text and not source.schemas:
             settings = Settings({**source.options, "on_repair": None})
-            return Pipeline(Items(settings, self._path, False, lambda item, path: (path, item)))
-        return source.new_stage() if all(map(_keeps_values, source.schemas)) else None
+            return Pipeline(
+                Items(settings, self._path, False, lambda item, path: (path, plain_copy(item)))
+            )
+        return source.new_stage() if all(map(_views.keeps_values, source.schemas)) else None
 
     def _read_items(self, pipeline: Pipeline, chunks: list[Any]) -> Iterator[tuple[Path, Any]]:
         for chunk in chunks:
@@ -77,6 +77,8 @@ class EarlyMatches:
         """A model or other container may yet gain defaults, and a set has no order to walk in."""
         if is_match and not (is_single(part) and same_value(part_at(self._before, path), part)):
             return False
+        if part is None and isinstance(path[-1], int):  # it may stand for an invalid item
+            return False
         is_complete = self._is_complete(path, part, is_match)
         return is_complete and not is_unordered(part_at(self._now, path[:-1]))
 
@@ -88,25 +90,3 @@ class EarlyMatches:
             and same_value(part_at(before, path), part)
             and (not is_match or is_json(part))
         )
-
-
-def _keeps_values(schema: Any) -> bool:
-    """Whether validation takes each single value as a partial shows it."""
-    if isinstance(schema, dict):
-        return True
-    adapter = schema if isinstance(schema, TypeAdapter) else TypeAdapter(schema)
-    return not any(map(_may_overrule, core_schemas.walk(dict(adapter.core_schema))))
-
-
-def _may_overrule(part: dict[str, Any]) -> bool:
-    limits = part if part["type"] == "str" else part.get("config", ())
-    return (
-        core_schemas.runs_user_code(part)
-        or core_schemas.is_left_to_the_end(part)
-        or any(name in limits for name in _LEFT_TO_THE_END)
-        or part["type"] in ("deque", "generator")
-        or part.get("on_error", "raise") != "raise"
-    )
-
-
-_LEFT_TO_THE_END = ("min_length", "max_length", "str_min_length", "str_max_length")

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, Final, final
 from partialjson.core.builder import Builder
 from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import OBJECT, STRING, Listener
-from partialjson.core.options import Settings
 from partialjson.core.values import MISSING, shallow_copy
+from partialjson.typed.align.live import LiveAligner
 from partialjson.typed.partial.containers import (
-    ArrayFrame,
-    FieldsFrame,
-    Frame,
-    MappingFrame,
-    RootFrame,
-    SetFrame,
+    OpenContainer,
+    OpenList,
+    OpenMapping,
+    OpenModel,
+    OpenRoot,
+    OpenSet,
 )
-from partialjson.typed.partial.factory import Shape
+from partialjson.typed.partial.factory import PartialFactory
+from partialjson.typed.partial.whole_values import WholeValues
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import Node
-from partialjson.typed.schema.places import tagged_choice
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -51,18 +51,19 @@ class _StrippedText:
 
 
 @final
-class Partials(Listener):
-    def __init__(self, root: Node, settings: Settings) -> None:
+class PartialBuilder(Listener):
+    def __init__(self, root: Node, wholes: WholeValues, live: LiveAligner) -> None:
         self.changed = False  # the user clears these two
         self.revised = False  # something that was shown has been replaced, perhaps by its equal
         self._root = root
-        self._settings = settings
+        self._wholes = wholes
+        self._live = live  # it knows which member of a union is opening
         self._builder = Builder()
-        self._top: Frame = RootFrame(root, settings)
-        self._frames: list[Frame] = [self._top]
+        self._top: OpenContainer = OpenRoot(root, wholes)
+        self._open_containers: list[OpenContainer] = [self._top]
         self._held: i64 = 0  # how deep we are in a value that has to be whole first
         self._in_text = False
-        self._text_roots: list[Shape] | None = None
+        self._text_roots: list[PartialFactory] | None = None
         self._stripped: _StrippedText | None = None
 
     def snapshot(self) -> Any:
@@ -71,13 +72,13 @@ class Partials(Listener):
         if self._in_text:
             text = self._builder.text if self._stripped is None else self._stripped.text
             child = _wrapped(text.read(), self._text_roots)
-        level: i64 = len(self._frames) - 1
+        level: i64 = len(self._open_containers) - 1
         if level == 0:
             root = self._top.show(child)
             return set(root) if isinstance(root, set) else shallow_copy(root)
         while level > 0:
-            frame = self._frames[level]
-            child = _wrapped(frame.show(child), frame.roots)
+            container = self._open_containers[level]
+            child = _wrapped(container.show(child), container.roots)
             level -= 1
         return child
 
@@ -106,15 +107,10 @@ class Partials(Listener):
             self._in_text = False
             text = value if self._stripped is None else self._stripped.text.take()
             self._top.put(_wrapped(text, self._text_roots))
-            if self._top.declared is not None:
-                self._follow_tag(self._builder.top.key)
         else:
-            frame = self._pop()
-            partial = frame.finish()
-            if partial is MISSING:
-                self._take(self._builder.top.slot(), value)
-            else:
-                self._top.put(_wrapped(partial, frame.roots))
+            container = self._open_containers.pop()
+            self._top = self._open_containers[-1]
+            self._top.put(_wrapped(container.finish(), container.roots))
 
     def scalar(self, key: str | int, value: object) -> None:
         if not self._held:
@@ -126,107 +122,74 @@ class Partials(Listener):
             self.changed = self.revised = True
 
     def reset(self) -> None:
-        self._top = RootFrame(self._root, self._settings)
-        self._frames = [self._top]
+        self._top = OpenRoot(self._root, self._wholes)
+        self._open_containers = [self._top]
         self._held = 0
         self._in_text = False
         self.changed = self.revised = True
 
     def _open(self, declared: Node, kind: str) -> bool:
         """Let a value grow, if its node allows it."""
-        node, roots = _unwrapped(declared, None)
+        node = declared.target
+        if node.kind == kinds.UNION:
+            node = self._live.opening or node
+        roots = None if node is declared else _roots_between(declared, node)
         if kind == STRING:
-            if node.kind > kinds.TEXT:
+            if node.kind != kinds.TEXT and node.kind != kinds.ANY:
                 return False
             self._in_text = self.changed = True
             self._text_roots = roots
             self._stripped = _StrippedText() if node.strips else None
             return True
-        frame = self._object_frame(node) if kind == OBJECT else self._array_frame(node)
-        if frame is None:
+        container = self._new_object(node) if kind == OBJECT else self._new_array(node)
+        if container is None:
             return False
-        if node.kind == kinds.TAGGED:
-            frame.declared = declared
-        else:
-            self.changed = True
-        self._push(frame, roots)
+        self.changed = True
+        container.roots = roots
+        self._open_containers.append(container)
+        self._top = container
         return True
 
-    def _object_frame(self, node: Node) -> Frame | None:
+    def _new_object(self, node: Node) -> OpenContainer | None:
         if node.kind == kinds.FIELDS:
-            return FieldsFrame(node, self._settings)
-        if node.kind == kinds.MAPPING or node.kind == kinds.ANY:
-            return MappingFrame(node, self._settings)
-        return Frame(node, self._settings) if node.kind == kinds.TAGGED else None
+            return OpenModel(node, self._wholes)
+        is_mapping = node.kind == kinds.MAPPING or node.kind == kinds.ANY
+        return OpenMapping(node, self._wholes) if is_mapping else None
 
-    def _array_frame(self, node: Node) -> Frame | None:
+    def _new_array(self, node: Node) -> OpenContainer | None:
         if node.kind != kinds.ARRAY and node.kind != kinds.ANY:
             return None
         if node.collection is set or node.collection is frozenset:
-            return SetFrame(node, self._settings)
-        return ArrayFrame(node, self._settings)
-
-    def _push(self, frame: Frame, roots: list[Shape] | None) -> None:
-        frame.roots = roots
-        self._frames.append(frame)
-        self._top = frame
-
-    def _pop(self) -> Frame:
-        frame = self._frames.pop()
-        self._top = self._frames[-1]
-        return frame
+            return OpenSet(node, self._wholes)
+        return OpenList(node, self._wholes)
 
     def _take(self, key: str | int, value: object) -> None:
         if self._top.take(key, value):
             self.changed = True
         self._note_replaced()
-        if self._top.declared is not None:
-            self._follow_tag(key)
 
     def _note_replaced(self) -> None:
         if self._top.replaced:
             self._top.replaced = False
             self.changed = self.revised = True
 
-    def _follow_tag(self, key: str | int) -> None:
-        """If `key` was a tag that chooses another member of the union, start again as that."""
-        declared = self._top.declared
-        assert declared is not None
-        members = self._builder.top.members
-        node, roots = _unwrapped(declared, None)
-        is_tag = False
-        while node.kind == kinds.TAGGED:
-            is_tag = is_tag or key in node.tag_keys
-            choice = tagged_choice(node, members)
-            if choice is None:
-                break
-            node, roots = _unwrapped(choice, roots)
-        if not is_tag or node is self._top.node:
-            return
-        if isinstance(self._pop(), FieldsFrame):
-            # A repeated tag could go on changing, so the object now waits until it is whole.
-            self._push(Frame(node, self._settings), None)
-            self.changed = self.revised = True
-            return
-        frame = (FieldsFrame if node.kind == kinds.FIELDS else Frame)(node, self._settings)
-        frame.declared = declared
-        self._push(frame, roots)
-        if node.kind == kinds.FIELDS:
-            self.changed = True
-            for name, value in members.items():
-                frame.take(name, value)
+
+def _roots_between(outer: Node, inner: Node) -> list[PartialFactory] | None:
+    """The RootModels on the way to one of a node's alternatives, outermost first."""
+    roots: list[PartialFactory] = []
+    passed: list[Node] = []
+    while outer is not inner and outer not in passed:
+        passed.append(outer)
+        if outer.kind == kinds.WRAPPER and outer.inner is not None:
+            roots += [] if outer.factory is None else [outer.factory]
+            outer = outer.inner
+        else:
+            outer = ([one for one in outer.choices if inner in one.alternatives] or [inner])[0]
+    return roots or None
 
 
-def _unwrapped(node: Node, roots: list[Shape] | None) -> tuple[Node, list[Shape] | None]:
-    while node.kind == kinds.WRAPPER and node.inner is not None:
-        if node.shape is not None:
-            roots = [*(roots or []), node.shape]
-        node = node.inner
-    return node, roots
-
-
-def _wrapped(value: object, roots: list[Shape] | None) -> object:
+def _wrapped(value: object, roots: list[PartialFactory] | None) -> object:
     if roots is not None and value is not MISSING:
-        for shape in reversed(roots):
-            value = shape.around(value)
+        for factory in reversed(roots):
+            value = factory.around(value)
     return value

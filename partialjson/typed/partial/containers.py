@@ -5,49 +5,22 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, final
 
 from partialjson.core.frozen import FrozenDict, FrozenList
-from partialjson.core.options import Settings
-from partialjson.core.values import MISSING, frozen_copy
-from partialjson.typed.partial.factory import Shape
+from partialjson.core.values import MISSING
+from partialjson.typed.partial.factory import PartialFactory
 from partialjson.typed.partial.shared import SharedDict, SharedList, SharedSet
-from partialjson.typed.schema import node as kinds
+from partialjson.typed.partial.whole_values import WholeValues
 from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, Field, Node
-from partialjson.typed.validate.fit import PLAIN, Fitter, survey, validate_plain
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-def convert(node: Node, value: object, settings: Settings) -> object:
-    """The partial of a whole value, or `MISSING` if it is not of the right type."""
-    while node.kind == kinds.WRAPPER and node.shape is None and node.inner is not None:
-        if value is None and node.nullable:
-            return None
-        node = node.inner
-    if type(value) is node.as_is:
-        return value
-    if node.kind == kinds.ANY:
-        return frozen_copy(value) if isinstance(value, (dict, list)) else value
-    if node.kind == kinds.IGNORED:
-        return MISSING
-    validator = node.validator.built
-    try:
-        if survey(value) == PLAIN:
-            return validate_plain(validator, value)
-        return Fitter(settings).validate(validator, node, value)
-    except Exception:  # whatever is wrong is raised at the end, as it is under every other view
-        return MISSING
-
-
-class Frame:
-    """As it stands, this holds one value: the root, or an object whose tag has not come yet."""
-
-    def __init__(self, node: Node, settings: Settings) -> None:
+class OpenContainer:
+    def __init__(self, node: Node, wholes: WholeValues) -> None:
         self.node = node
-        self.settings = settings
-        self.roots: list[Shape] | None = None  # the RootModels around it, outermost first
-        self.declared: Node | None = None  # its node before a tag was read, if it has a tag
+        self.wholes = wholes
+        self.roots: list[PartialFactory] | None = None  # the RootModels around it, outermost first
         self.replaced = False  # a value that was shown has been replaced
-        self._value: object = MISSING
 
     def enter(self, key: Any) -> Node | None:
         """The member at `key` starts. Gives its node, or `None` if it has to be whole first."""
@@ -55,56 +28,72 @@ class Frame:
 
     def put(self, value: object) -> None:
         """The member that was entered has grown to be `value`."""
-        self._value = value
+        raise NotImplementedError
 
     def take(self, key: Any, value: object) -> bool:
         """A member has come whole, as JSON. Returns whether it shows."""
-        return False
+        raise NotImplementedError
 
     def forget(self, key: Any) -> None:
         """The member at `key` is about to be given again."""
 
     def show(self, child: object) -> object:
         """A new partial of this, with `child` as the open member unless that is `MISSING`."""
-        return self._value if child is MISSING else child
+        raise NotImplementedError
 
     def finish(self) -> object:
         """The read-only partial that all later snapshots share."""
-        return self._value
+        raise NotImplementedError
 
 
 @final
-class RootFrame(Frame):
+class OpenRoot(OpenContainer):
+    """Holds the one root value."""
+
+    def __init__(self, node: Node, wholes: WholeValues) -> None:
+        super().__init__(node, wholes)
+        self._value: object = MISSING
+
+    def put(self, value: object) -> None:
+        self._value = value
+
+    def show(self, child: object) -> object:
+        return self._value if child is MISSING else child
+
     def enter(self, key: Any) -> Node | None:
         return self.node
 
     def take(self, key: Any, value: object) -> bool:
-        self._value = convert(self.node, value, self.settings)
+        self._value = self.wholes.partial(self.node, value)
         return self._value is not MISSING
 
 
 @final
-class ArrayFrame(Frame):
-    """It stops at an item that does not show, so that every index is right."""
+class OpenList(OpenContainer):
+    """`None` stands for an item that does not show, once a later one does, so indexes hold."""
 
-    def __init__(self, node: Node, settings: Settings) -> None:
-        super().__init__(node, settings)
+    def __init__(self, node: Node, wholes: WholeValues) -> None:
+        super().__init__(node, wholes)
         self._items: list[object] = []
+        self._index: i64 = 0
 
     def enter(self, key: Any) -> Node | None:
-        index: i64 = key
-        return self.node.item(index) if index == len(self._items) else None
+        self._index = key
+        return self.node.item(self._index)
 
     def put(self, value: object) -> None:
+        self._fill_gap()
         self._items.append(value)
 
     def take(self, key: Any, value: object) -> bool:
-        item = convert(self.enter(key) or LEFT_OUT, value, self.settings)
+        item = self.wholes.partial(self.enter(key) or LEFT_OUT, value)
         if item is not MISSING:
-            self._items.append(item)
+            self.put(item)
         return item is not MISSING
 
     def show(self, child: object) -> object:
+        if child is not MISSING:
+            self._fill_gap()
         items = self._items.copy()
         if child is not MISSING:
             items.append(child)
@@ -115,17 +104,21 @@ class ArrayFrame(Frame):
             return tuple(self._items)
         return FrozenList(self._items) if self.node is ANYTHING else SharedList(self._items)
 
+    def _fill_gap(self) -> None:
+        while len(self._items) < self._index:
+            self._items.append(None)
+
 
 @final
-class SetFrame(Frame):
+class OpenSet(OpenContainer):
     """An item that grew would be another item, so each comes whole."""
 
-    def __init__(self, node: Node, settings: Settings) -> None:
-        super().__init__(node, settings)
+    def __init__(self, node: Node, wholes: WholeValues) -> None:
+        super().__init__(node, wholes)
         self._items: set[object] = set()
 
     def take(self, key: Any, value: object) -> bool:
-        item = convert(self.node.inner or ANYTHING, value, self.settings)
+        item = self.wholes.partial(self.node.inner or ANYTHING, value)
         size = len(self._items)
         try:
             if item is not MISSING:
@@ -142,19 +135,17 @@ class SetFrame(Frame):
 
 
 @final
-class MappingFrame(Frame):
-    def __init__(self, node: Node, settings: Settings) -> None:
-        super().__init__(node, settings)
+class OpenMapping(OpenContainer):
+    def __init__(self, node: Node, wholes: WholeValues) -> None:
+        super().__init__(node, wholes)
         self._members: dict[Any, object] = {}
         self._key: object = MISSING
 
     def enter(self, key: Any) -> Node | None:
-        keys = self.node.keys
-        if keys is not None:
-            only_key: Any = convert(keys, {key: None}, self.settings)
-            if only_key is MISSING or not only_key:
+        if self.node.keys is not None:
+            key = self.wholes.key(self.node, key)
+            if key is MISSING:
                 return None
-            key = next(iter(only_key))
             self.replaced = self.replaced or key in self._members  # as "1" and "01" are one int
         self._key = key
         return self.node.inner
@@ -163,7 +154,7 @@ class MappingFrame(Frame):
         self._members[self._key] = value
 
     def take(self, key: Any, value: object) -> bool:
-        member = convert(self.enter(key) or LEFT_OUT, value, self.settings)
+        member = self.wholes.partial(self.enter(key) or LEFT_OUT, value)
         if member is not MISSING:
             self.put(member)
         return member is not MISSING
@@ -183,15 +174,15 @@ class MappingFrame(Frame):
 
 
 @final
-class FieldsFrame(Frame):
-    """A model or dataclass; or, with no shape, a TypedDict."""
+class OpenModel(OpenContainer):
+    """A model or dataclass; or, with no factory, a TypedDict."""
 
-    def __init__(self, node: Node, settings: Settings) -> None:
-        super().__init__(node, settings)
-        shape = node.shape
-        self._values: dict[str, Any] = {} if shape is None else shape.blank.copy()
+    def __init__(self, node: Node, wholes: WholeValues) -> None:
+        super().__init__(node, wholes)
+        factory = node.factory
+        self._values: dict[str, Any] = {} if factory is None else factory.blank.copy()
         self._extras: dict[str, Any] | None = None
-        if shape is not None and shape.takes_extras:
+        if factory is not None and factory.takes_extras:
             self._extras = {}
         self._ranks: dict[str, int] = {}  # of the alias that gave each field on show
         self._given: object = None  # the same names, as snapshots share them
@@ -237,15 +228,15 @@ class FieldsFrame(Frame):
         if child is not MISSING:
             self._mark()
             (extras if self._is_extra and extras is not None else values)[self._name] = child
-        shape = self.node.shape
-        return values if shape is None else shape.instance(values, self._given_names(), extras)
+        factory = self.node.factory
+        return values if factory is None else factory.instance(values, self._given_names(), extras)
 
     def finish(self) -> object:
-        shape = self.node.shape
-        if shape is None:
+        factory = self.node.factory
+        if factory is None:
             return SharedDict(self._values)
         extras = None if self._extras is None else SharedDict(self._extras)
-        return shape.instance(self._values, self._given_names(), extras)
+        return factory.instance(self._values, self._given_names(), extras)
 
     def _enter_field(self, field: Field) -> Node | None:
         self._name = field.name
@@ -258,8 +249,8 @@ class FieldsFrame(Frame):
         return field.node
 
     def _enter_extra(self, key: str) -> Node | None:
-        shape = self.node.shape
-        if self.node.inner is LEFT_OUT or (shape is not None and key in shape.blank):
+        factory = self.node.factory
+        if self.node.inner is LEFT_OUT or (factory is not None and key in factory.blank):
             return None
         self._name = key
         self._rank = 0
@@ -267,7 +258,7 @@ class FieldsFrame(Frame):
         return self.node.inner
 
     def _take(self, node: Node | None, value: object) -> bool:
-        member = convert(node or LEFT_OUT, value, self.settings)
+        member = self.wholes.partial(node or LEFT_OUT, value)
         if member is not MISSING:
             self.put(member)
         return member is not MISSING
@@ -282,12 +273,12 @@ class FieldsFrame(Frame):
             return
         self.replaced = True
         self._given = None
-        if self.node.shape is None:
+        if self.node.factory is None:
             del self._values[self._name]
         elif self._is_extra and self._extras is not None:
             del self._extras[self._name]
         else:
-            self._values[self._name] = None
+            self._values[self._name] = self.node.factory.blank[self._name]
 
     def _given_names(self) -> object:
         if self._given is None:

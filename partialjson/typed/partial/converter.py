@@ -14,10 +14,10 @@ from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
-from pydantic_core import SchemaValidator, core_schema
+from pydantic_core import SchemaValidator, core_schema, to_json
 
 from partialjson.core.values import MISSING, frozen_copy
-from partialjson.typed.partial.factory import Shape
+from partialjson.typed.partial.factory import PartialFactory
 from partialjson.typed.partial.shared import SharedDict, SharedList, SharedSet
 from partialjson.typed.schema import core_schemas as cs
 from partialjson.typed.schema.core_schemas import ANY_SCHEMA, CoreSchema
@@ -26,16 +26,31 @@ _READ_ONLY: dict[type, type] = {list: SharedList, set: SharedSet}
 _CHILDREN = ("schema", "steps", "fields", "arguments_schema")
 
 
-class WholeValidator:
+class Converter:
     """Built when first used, since most parts of a schema grow and never need theirs."""
 
     def __init__(self, schema: CoreSchema, config: Any, definitions: dict[str, CoreSchema]) -> None:
         self._parts = schema, config, definitions
 
     @cached_property
-    def built(self) -> SchemaValidator:
+    def to_partial(self) -> SchemaValidator:
+        return self._build(_Rewriter)
+
+    def fits(self, value: object) -> bool:
+        """False only if the user's own schema is sure to refuse `value`."""
+        try:
+            self._checker.validate_json(to_json(value))
+        except ValueError:
+            return False
+        return True
+
+    @cached_property
+    def _checker(self) -> SchemaValidator:
+        return self._build(_CheckRewriter)
+
+    def _build(self, kind: type[_Rewriter]) -> SchemaValidator:
         schema, config, definitions = self._parts
-        rewriter = _Rewriter(definitions)
+        rewriter = kind(definitions)
         root = rewriter.rewrite(schema)
         return SchemaValidator(
             core_schema.definitions_schema(root, list(rewriter.reached.values())), config
@@ -47,6 +62,9 @@ class _Rewriter:
         self._definitions = definitions
         self.reached: dict[str, Any] = {}
 
+    def then(self, function: Callable[[Any], Any], schema: Any) -> Any:
+        return core_schema.no_info_after_validator_function(function, schema)
+
     def rewrite(self, schema: CoreSchema) -> Any:
         kind = schema["type"]
         if kind in cs.PASS_TO:
@@ -54,10 +72,10 @@ class _Rewriter:
         if cs.is_left_to_the_end(schema):
             return self.rewrite(schema["schema"])
         if kind == "function-plain" and not cs.is_built_in(schema):
-            return _then(lambda _: MISSING, ANY_SCHEMA)  # only that function knows the value
+            return self.then(lambda _: MISSING, ANY_SCHEMA)  # only that function knows the value
         if kind == "any":
-            return _then(frozen_copy, ANY_SCHEMA)
-        if kind in ("model", "dataclass", "typed-dict"):
+            return self.then(frozen_copy, ANY_SCHEMA)
+        if kind in cs.CLASSES:
             return self._model(schema)
         copy = {key: schema[key] for key in schema if key not in ("ref", "serialization")}
         if kind in cs.COLLECTIONS:
@@ -65,7 +83,7 @@ class _Rewriter:
         if kind in cs.MAPPINGS:
             for key in ("keys_schema", "values_schema"):
                 copy[key] = self.rewrite(schema.get(key, ANY_SCHEMA))
-            return _then(partial(_mapping, SharedDict), {**copy, "type": "dict"})
+            return self.then(partial(_mapping, SharedDict), {**copy, "type": "dict"})
         if kind == "definition-ref":
             self._reach(schema["schema_ref"])
         elif kind in ("union", "tagged-union"):
@@ -91,15 +109,15 @@ class _Rewriter:
     def _collection(self, schema: CoreSchema) -> Any:
         collection = cs.COLLECTIONS[schema["type"]]
         items = self._each(schema.get("items_schema", ANY_SCHEMA))
-        return _then(
+        return self.then(
             partial(_items, _READ_ONLY.get(collection, collection)),
             {**schema, "type": collection.__name__, "items_schema": items},
         )
 
     def _model(self, schema: CoreSchema) -> Any:
         if schema.get("root_model"):
-            return _then(
-                partial(_root, Shape(schema["cls"], False)), self.rewrite(schema["schema"])
+            return self.then(
+                partial(_root, PartialFactory(schema["cls"], False)), self.rewrite(schema["schema"])
             )
         holder, fields = cs.members_of(schema)
         config = schema.get("config", {})
@@ -116,12 +134,30 @@ class _Rewriter:
         if extra == "allow":
             members["extras_schema"] = self.rewrite(holder.get("extras_schema", ANY_SCHEMA))
         if schema["type"] == "typed-dict":
-            return _then(partial(_mapping, SharedDict), members)
-        return _then(partial(_mapping, Shape(schema["cls"], extra == "allow").of), members)
+            return self.then(partial(_mapping, SharedDict), members)
+        return self.then(
+            partial(_mapping, PartialFactory(schema["cls"], extra == "allow").of), members
+        )
 
 
-def _then(function: Callable[[Any], Any], schema: Any) -> Any:
-    return core_schema.no_info_after_validator_function(function, schema)
+class _CheckRewriter(_Rewriter):
+    """Makes nothing, and lets through whatever the user's code might."""
+
+    def then(self, function: Callable[[Any], Any], schema: Any) -> Any:
+        return schema
+
+    def rewrite(self, schema: CoreSchema) -> Any:
+        if (
+            cs.sees_input_first(schema)
+            or cs.class_sees_input_first(schema)
+            or schema.get("on_error", "raise") != "raise"
+        ):
+            return ANY_SCHEMA
+        if callable(schema.get("discriminator")):
+            return core_schema.union_schema(self._each(cs.choices_of(schema)))
+        if schema["type"] in ("set", "frozenset"):  # a model's members have no hash
+            return super().rewrite({**schema, "type": "list"})
+        return super().rewrite(schema)
 
 
 def _items(make: type, items: Any) -> Any:
@@ -132,5 +168,5 @@ def _mapping(make: Callable[[Any], Any], members: dict[Any, Any]) -> Any:
     return make({k: v for k, v in members.items() if k is not MISSING and v is not MISSING})
 
 
-def _root(shape: Shape, value: object) -> object:
-    return MISSING if value is MISSING else shape.around(value)
+def _root(factory: PartialFactory, value: object) -> object:
+    return MISSING if value is MISSING else factory.around(value)

@@ -13,6 +13,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from operator import getitem
+from pkgutil import resolve_name
 from threading import RLock
 from types import NoneType, UnionType
 from typing import (
@@ -43,6 +44,8 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 from typing_extensions import is_typeddict
 
+from partialjson.typed import pydantic_internals as internals
+
 _SCALARS = (
     *(NoneType, bool, int, float, str, bytes, Decimal, Fraction, UUID, IPvAnyAddress),
     *(date, datetime, time, timedelta, ZoneInfo),
@@ -71,28 +74,29 @@ class Partial(BaseModel):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # No other process can look this class up, but it can make it again from the user's.
-        return _blank, (_picklable(self.__partial_of__),), self.__getstate__()
+        cls = _Call(resolve_name("partialjson:partial_model"), _picklable(self.__partial_of__))
+        return object.__new__, (cls,), self.__getstate__()
 
 
-def _blank(model: type) -> Any:
-    return object.__new__(partial_type(model))
+class _Call:
+    """Pickles as the result of a call."""
 
-
-class _Subscript:
-    """Pickles as `origin[args]`: a generic model's subclasses have no name to be found by."""
-
-    def __init__(self, origin: type, args: tuple[Any, ...]) -> None:
-        self._parts = origin, tuple(map(_picklable, args))
+    def __init__(self, function: Any, *args: Any) -> None:
+        self._parts = function, args
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return getitem, self._parts
+        return self._parts
 
 
 def _picklable(annotation: Any) -> Any:
-    generic = getattr(annotation, "__pydantic_generic_metadata__", None)
-    if generic and generic["origin"]:
-        return _Subscript(generic["origin"], generic["args"])
-    return annotation
+    """A generic model's subclasses have no name to be found by."""
+    origin, args = internals.generic_parts(annotation)
+    return _Call(getitem, origin, tuple(map(_picklable, args))) if origin else annotation
+
+
+def partials_made() -> list[type[Partial]]:
+    with _lock:
+        return list(_made.values())
 
 
 def partial_type(schema: Any) -> Any:
@@ -134,7 +138,8 @@ class _Maker:
 
     def link(self) -> None:
         for partial in self._unlinked.values():
-            partial.model_rebuild(_types_namespace=self._unlinked)
+            internals.resolve_references(partial, self._unlinked)
+            partial.__module__ = "partialjson.partials"  # where a checkpoint looks it up
         _made.update({partial.__partial_of__: partial for partial in self._unlinked.values()})
 
     def _container(self, cls: type, args: tuple[Any, ...]) -> Any:
@@ -169,7 +174,7 @@ class _Maker:
         return ForwardRef(link)
 
     def _create(self, model: type) -> type[Partial]:
-        config = getattr(model, "model_config", None) or getattr(model, "__pydantic_config__", {})
+        config = internals.config_of(model)
         settings = {name: config[name] for name in config if name.startswith(_KEPT_CONFIG)}
         if config.get("extra") == "allow":
             settings["extra"] = "allow"
@@ -193,14 +198,14 @@ class _Maker:
 
 def _fields(model: Any) -> dict[str, FieldInfo]:
     if issubclass(model, BaseModel):
-        if not model.__pydantic_complete__:
+        if not internals.is_defined(model):
             model.model_rebuild(raise_errors=False)
         return dict(model.model_fields)
     try:
         hints = get_type_hints(model, include_extras=True)
     except NameError:  # a class that is local to some function
         hints = {}
-    known = vars(model).get("__pydantic_fields__", {})
+    known = internals.dataclass_fields(model)
     return {
         field.name: known.get(field.name) or _dataclass_field(field, hints.get(field.name, Any))
         for field in dataclasses.fields(model)
@@ -209,14 +214,19 @@ def _fields(model: Any) -> dict[str, FieldInfo]:
 
 
 def _dataclass_field(field: dataclasses.Field[Any], annotation: Any) -> FieldInfo:
-    default = field.default if isinstance(field.default, FieldInfo) else Field(repr=field.repr)
+    default: Any = field.default
+    if not isinstance(default, FieldInfo):
+        default = Field(... if default is dataclasses.MISSING else default, repr=field.repr)
     return FieldInfo.from_annotated_attribute(annotation, default)
 
 
 def _optional(info: FieldInfo) -> Any:
     """What the user keeps out of dumps and of `repr` stays out."""
+    is_fixed = get_origin(info.annotation) is Literal and get_args(info.annotation) == (
+        info.default,
+    )
     return Field(
-        None,
+        info.default if is_fixed else None,
         validation_alias=info.validation_alias,
         serialization_alias=info.serialization_alias,
         description=info.description,

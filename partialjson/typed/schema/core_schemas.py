@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
+from partialjson.typed.pydantic_internals import CONSTRAINTS_MODULE, RELAY_MODULES
+
 CoreSchema = dict[str, Any]
 
 ANY_SCHEMA: CoreSchema = {"type": "any"}
@@ -18,6 +20,7 @@ COLLECTIONS: dict[str, type] = {
     "set": set,
     "frozenset": frozenset,
 }
+CLASSES = frozenset(["model", "dataclass", "typed-dict"])
 MAPPINGS = frozenset(["dict", "ordered-dict", "counter", "frozendict"])
 # Schemas that add nothing to the one under this key, as far as JSON and partials go.
 PASS_TO = {
@@ -29,8 +32,7 @@ PASS_TO = {
 }
 AROUND = frozenset(["function-before", "function-after", "function-wrap"])
 
-# Where pydantic keeps its wrappers for the user's functions.
-_RELAYS = ("_decorators_v1", "_known_annotated_metadata", "pipeline")
+_LENGTHS = ("min_length", "max_length", "str_min_length", "str_max_length")
 _NOT_VALIDATION = ("metadata", "serialization", "json_schema_input_schema", "python_schema")
 
 
@@ -67,22 +69,57 @@ def is_built_in(schema: CoreSchema) -> bool:
     owners = function.__mro__ if isinstance(function, type) else [function]
     modules = [getattr(owner, "__module__", None) or "" for owner in owners]
     return any(
-        name.startswith(("pydantic.", "pydantic_extra_types.")) and not name.endswith(_RELAYS)
+        name.startswith(("pydantic.", "pydantic_extra_types.")) and not name.endswith(RELAY_MODULES)
         for name in modules
     )
 
 
 def is_left_to_the_end(schema: CoreSchema) -> bool:
     """Whether partials do without this schema's function, and show what is inside it."""
-    # The module named here checks constraints, and turns lists and dicts into their like.
     return schema["type"] in AROUND and (
         not is_built_in(schema)
-        or getattr(_function(schema), "__module__", "") == "pydantic._internal._validators"
+        or getattr(_function(schema), "__module__", "") == CONSTRAINTS_MODULE
     )
 
 
 def sees_input_first(schema: CoreSchema) -> bool:
     return schema["type"] in ("function-before", "function-wrap") and not is_built_in(schema)
+
+
+def class_sees_input_first(schema: CoreSchema) -> bool:
+    """Whether a model has an `__init__` or a `before` validator of its own."""
+    return schema["type"] in ("model", "dataclass") and (
+        bool(schema.get("custom_init")) or sees_input_first(schema["schema"])
+    )
+
+
+def may_overrule_partial(schema: CoreSchema) -> bool:
+    """Whether validation may change or refuse a single value that a partial shows."""
+    limits = schema if schema["type"] == "str" else schema.get("config", ())
+    return (
+        runs_user_code(schema)
+        or is_left_to_the_end(schema)
+        or any(name in limits for name in _LENGTHS)
+        or schema["type"] in ("deque", "generator")
+        or schema.get("on_error", "raise") != "raise"
+    )
+
+
+def has_optional_field(schema: CoreSchema) -> bool:
+    if schema["type"] not in CLASSES or schema.get("root_model"):
+        return False
+    holder, fields = members_of(schema)
+    return not all(is_required(field, holder) for field in fields.values())
+
+
+def feels_extra_setting(schema: CoreSchema) -> bool:
+    """Whether forbidding unknown keys may change the value of a document that has none."""
+    if schema["type"] == "union":
+        return any(part["type"] in (*CLASSES, "definition-ref") for part in walk(schema))
+    return (
+        extra_behavior(schema, schema.get("config", {})) == "allow"
+        or schema.get("on_error", "raise") != "raise"
+    )
 
 
 def members_of(schema: CoreSchema) -> tuple[CoreSchema, dict[str, CoreSchema]]:

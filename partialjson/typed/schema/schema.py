@@ -1,54 +1,41 @@
-"""All that is worked out from a user's schema, once. Not compiled: it runs once for each schema."""
+"""What the rest of the package needs of a schema. Not compiled: its subclasses are not."""
 
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, PlainValidator, TypeAdapter
-
-from partialjson.typed.schema import core_schemas
-from partialjson.typed.schema.from_pydantic import plan
+from partialjson.core.paths import Step
+from partialjson.core.values import MISSING
 from partialjson.typed.schema.node import Node
+from partialjson.typed.schema.paths import steps_under
 
 
 class Schema:
-    def __init__(self, annotation: Any) -> None:
-        adapter = _adapter(annotation)
-        adapter.rebuild()  # raises if the schema names a type that is not defined
-        self.validator = adapter.validator
-        self._core = dict(adapter.core_schema)
-        self.runs_user_code = any(map(core_schemas.runs_user_code, core_schemas.walk(self._core)))
+    title = ""  # of its errors
+    runs_user_code = False
+    has_decimals = False
+    has_partials = False  # otherwise its snapshots are plain
+    keeps_values = False  # validation changes no single value that a snapshot shows
+
+    def __init__(self) -> None:
+        self._steps = lru_cache(maxsize=256)(lambda path: steps_under(self.root, path))
 
     @cached_property
     def root(self) -> Node:
-        return plan(self._core)
+        return self._make_root()
 
+    def steps(self, path: object) -> tuple[Step, ...]:
+        """See `steps_under`."""
+        return self._steps(path) if isinstance(path, (str, tuple)) else steps_under(self.root, path)
 
-def schema_of(annotation: Any) -> Schema:
-    if type(annotation) is type(BaseModel):
-        return _remembered(annotation, "")
-    try:
-        hash(annotation)
-    except TypeError:
-        return Schema(annotation)
-    # `A | B` equals `B | A`, but pydantic prefers the first.
-    return _remembered(annotation, repr(annotation))
+    def validate(self, value: object, context: object, is_json: bool) -> Any:
+        """The final value, or `ValidationError`. Unless `is_json`, it has numbers that are not."""
+        raise NotImplementedError
 
+    def validate_if_exact(self, text: str | bytes) -> Any:
+        """The final value, if it is quick to tell that `text` needs no repair; else `MISSING`."""
+        return MISSING
 
-@lru_cache(maxsize=256)
-def _remembered(annotation: Any, spelling: str) -> Schema:
-    return Schema(annotation)
-
-
-def _adapter(annotation: Any) -> TypeAdapter[Any]:
-    if isinstance(annotation, TypeAdapter):
-        return annotation
-    if isinstance(annotation, (dict, list, str, BaseModel)):
-        raise TypeError(
-            "schema must be a type, such as a pydantic model or list[int], "
-            f"not an instance of {type(annotation).__name__}"
-        )
-    if hasattr(annotation, "parse_obj") and not hasattr(annotation, "model_validate"):
-        annotation = Annotated[Any, PlainValidator(annotation.parse_obj)]  # from pydantic.v1
-    return TypeAdapter(annotation)
+    def _make_root(self) -> Node:
+        raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Validates the values of one reply, each once."""
+"""Aligns and validates the values of one reply, each once."""
 
 from __future__ import annotations
 
@@ -6,80 +6,104 @@ from typing import Any, Final, final
 
 from pydantic_core import ValidationError
 
-from partialjson.core.builder import Builder
-from partialjson.core.errors import TruncatedError
+from partialjson._display import spell_path
+from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.options import Settings
-from partialjson.core.reader import Reader
-from partialjson.core.values import Path, plain_copy, same_value, value_at
-from partialjson.typed.schema.places import takes_any_text
-from partialjson.typed.schema.schema import schema_of
-from partialjson.typed.validate.fit import PLAIN, Fitter, survey, validate_plain
-
-ENCODED_JSON: Final = "encoded_json"
+from partialjson.core.repairs import Repair
+from partialjson.core.values import MISSING, Path, same_value
+from partialjson.typed.align.aligner import Aligner
+from partialjson.typed.align.alignment import Alignment
+from partialjson.typed.schema.schema import Schema
+from partialjson.typed.validate.errors import SpellingNeeded, invalid, problem, too_deep, under
 
 
 @final
-class Verdict:
-    def __init__(self, data: object) -> None:
-        self.data = data
+class Validation:
+    """A value as it was `written`, its `alignment`, and its final value or error."""
+
+    def __init__(self, written: object, alignment: Alignment) -> None:
+        self.written: Final = written
+        self.alignment: Final = alignment
         self.value: Any = None
-        self.error: ValidationError | None = None
-        self.unwrapped: list[tuple[Path, str]] = []
+        self.error: ValidationError | ParseError | None = None
 
-    def result(self) -> Any:
-        if self.error is not None:
-            raise self.error
-        return self.value
+    def result(self, path: Path = ()) -> Any:
+        """`path` is where the value is in its document."""
+        error = self.error
+        if error is None:
+            return self.value
+        if isinstance(error, ParseError):
+            error.path = path + error.path
+        raise under(path, error) if path and isinstance(error, ValidationError) else error
 
 
 @final
-class Judge:
-    def __init__(self, schema: object, settings: Settings) -> None:
-        self.schema = schema_of(schema)
-        self._settings = settings
-        self._on_candidates: list[Verdict] = []
+class Validator:
+    def __init__(self, schema: Schema, settings: Settings) -> None:
+        self.schema: Final = schema
+        self.aligner: Final = Aligner(settings, schema.has_decimals)
+        self.aligner.knows_spelling = settings.read_valid is None
+        self.can_reread = settings.read_valid is not None  # the caller has the text
+        self._context: Final = settings.context
+        self._of_candidates: list[Validation] = []
+        settings.keeps_spelling = settings.keeps_spelling or settings.repair or schema.has_decimals
 
-    def judge(self, data: object) -> Verdict:
-        verdict = Verdict(data)
-        validator = self.schema.validator
-        try:
-            if survey(data) == PLAIN:
-                verdict.value = validate_plain(validator, data)
-            else:
-                fitter = Fitter(self._settings)
-                verdict.unwrapped = fitter.unwrapped
-                verdict.value = fitter.validate(validator, self.schema.root, data)
-        except ValidationError as error:
-            verdict.error = error
-        return verdict
-
-    def accepts(self, data: object) -> bool:
+    def accepts(self, document: object) -> bool:
         """Breaks a tie between candidates."""
-        verdict = self.judge(data)
-        self._on_candidates.append(verdict)
-        return verdict.error is None
+        validation = self._validate(document)
+        self._of_candidates.append(validation)
+        return validation.error is None
 
-    def judge_shown(self, reader: Reader) -> Verdict:
-        builder = reader.shown()
-        return self.judge_document(builder.peek(), reader, builder)
+    def validate(self, written: object) -> Validation:
+        earlier = self._of_candidates
+        if len(earlier) > 0:
+            self._of_candidates = []  # no value is handed out twice
+            for validation in earlier:
+                if same_value(written, validation.written):
+                    return validation
+        return self._validate(written)
 
-    def judge_document(self, data: object, reader: Reader, builder: Builder) -> Verdict:
-        """`builder` has that document, or a later one."""
-        if reader.closed and builder.in_string and same_value(data, builder.peek()):
-            data = self._without_doubtful_text(data, builder.path(True), reader)
-        earlier = self._on_candidates
-        self._on_candidates = []  # no value is handed out twice
-        for verdict in earlier:
-            if same_value(data, verdict.data):
-                return verdict
-        return self.judge(data)
+    def _validate(self, written: object) -> Validation:
+        alignment = self.aligner.align(self.schema.root, written)
+        if alignment.lacks_spelling and self.can_reread:
+            raise SpellingNeeded
+        validation = Validation(written, alignment)
+        validation.error = self._objection(alignment)
+        if validation.error is None:
+            try:
+                value = alignment.value
+                validation.value = self.schema.validate(value, self._context, alignment.is_json)
+            except ValidationError as error:
+                validation.error = error
+        return validation
 
-    def _without_doubtful_text(self, data: object, path: Path, reader: Reader) -> object:
-        """A string that was cut off is no literal, date or number: "12" may have been "1250"."""
-        if takes_any_text(self.schema.root, data, path):
-            return data
-        if not path:
-            raise reader.error(TruncatedError, "The input ends before any of it is certain")
-        data = plain_copy(data)
-        del value_at(data, path[:-1])[path[-1]]
-        return data
+    def _objection(self, alignment: Alignment) -> ValidationError | ParseError | None:
+        value, doubt = alignment.value, alignment.doubt
+        if alignment.is_too_deep:
+            return too_deep()
+        if value is MISSING:
+            return TruncatedError("The input ends before any of it is certain")
+        if doubt is not None and alignment.has_leading_zero():
+            where = spell_path(doubt.path)
+            message = f"The number at {where} has a leading zero, so it may be a code or octal"
+            return AmbiguousError(message, path=doubt.path)
+        if doubt is not None:
+            found = problem("ambiguous", doubt.message, doubt.path, doubt.value)
+            return invalid(self.schema.title, [found])
+        # Where a field is required, its own error says more.
+        if alignment.has_no_field and self.schema.root.fits(value):
+            keys = [key for node in self.schema.root.alternatives for key in node.fields]
+            message = f"No key is a field; the fields are {', '.join(dict.fromkeys(keys))}"
+            return invalid(self.schema.title, [problem("no_field", message, (), value)])
+        return None
+
+
+def validate_parsed(schema: Schema, value: object, settings: Settings) -> Any:
+    """For a value from another parser, which has not kept the text of its numbers."""
+    validator = Validator(schema, settings)
+    validator.aligner.knows_spelling = False
+    validation = validator.validate(value)
+    if settings.on_repair is not None:
+        for kind, path in validation.alignment.repairs:
+            settings.on_repair(Repair(kind, 0, path))
+    return validation.result()

@@ -1,5 +1,6 @@
 import os
 import pickle
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -88,3 +89,28 @@ def test_pydantic_is_loaded_only_for_a_schema():
 
 def test_the_manual():
     run_page("docs/typed.md")
+
+
+def test_a_pickle_names_only_public_names():
+    partial = partials('{"items": [{"name": "a", "cities": []}, {', m.Page[m.Country])[-1]
+    assert re.findall(rb"partialjson[\w.]*\n\w+", pickle.dumps(partial, 2)) == [
+        b"partialjson\npartial_model"
+    ]
+
+
+def test_a_partial_survives_a_checkpoint():
+    serde = pytest.importorskip("langgraph.checkpoint.serde.jsonplus").JsonPlusSerializer()
+    sent = [
+        partials('{"name": "a", "cities": [{"name": "b"}, {"population": 1,', m.Country)[-1],
+        partials('{"pets": [{"kind": "cattle", "name": "B', m.Farm)[-1],
+        partials('{"firstName": "a", "homeTown": {', m.Camel)[-1],
+        partials('{"price": 1.10, "day": "2024-05-17", "colour": "red", ', m.Scalars)[-1],
+        partials('{"names": ["a", "b', m.Roots)[-1],
+    ]
+    kind, data = serde.dumps_typed(sent)
+    assert serde.loads_typed((kind, data)) == sent
+    code = (
+        "import sys, support.typed; from langgraph.checkpoint.serde.jsonplus import *;"
+        f"print(JsonPlusSerializer().loads_typed(({kind!r}, sys.stdin.buffer.read())))"
+    )
+    assert run_python(code, data).decode().strip() == repr(sent)

@@ -166,8 +166,8 @@ def test_the_schema_chooses_between_equals():
 
 
 def test_items_and_documents_are_validated_one_by_one():
-    text = '[{"name": "Oslo"}, {"name": 1}]'
-    lines = '{"name": "Oslo"}\n{"name": 1}'
+    text = '[{"name": "Oslo"}, {"name": []}]'
+    lines = '{"name": "Oslo"}\n{"name": []}'
     for values in [
         pj.stream([text]).items("[*]", schema=m.City),
         pj.stream([text]).items("[*]", schema=m.City, drop=True),
@@ -291,7 +291,7 @@ def test_kinds_of_schema():
     assert final("[1]", TypeAdapter(list[float])) == [1.0]
     assert final("[1]", Annotated[list[int], {"no": "hash"}]) == [1]
     with pytest.raises(TypeError, match="must be a type"):
-        pj.loads("{}", schema={"type": "object"})
+        pj.loads("{}", schema="City")
 
 
 def test_a_copy_keeps_what_validators_built():
@@ -314,3 +314,73 @@ def test_a_copy_keeps_what_validators_built():
 def test_a_parsed_value_with_an_unpaired_surrogate():
     with pytest.raises(ValidationError):
         validate(list[date], ["\ud800"])
+
+
+@pytest.mark.parametrize("digits", ["12345678901234567.89", "19.90", "1.0", "1E+400", "-0.000"])
+def test_a_decimal_gets_every_digit(digits):
+    class Price(BaseModel):
+        amount: Annotated[Decimal, Field(strict=True)] | None
+        ratio: float
+
+    text = f'{{"amount": {digits}, "ratio": 0.50}}'
+    for repair in (True, False):
+        for value in [final(text, Price, repair=repair), snapshots(text, Price)[-2]]:
+            assert (str(value.amount), type(value.ratio)) == (digits, float)
+    assert str(final(f"```json\n[{digits}]\n```", list[Decimal])[0]) == digits
+
+
+@pytest.mark.parametrize(
+    "kind", [str | Decimal, int | Decimal, Annotated[Decimal, BeforeValidator(lambda one: one)]]
+)
+def test_a_decimal_gets_every_digit_where_another_type_might_stand(kind):
+    assert final("[12345678901234567.89]", list[kind]) == [Decimal("12345678901234567.89")]
+    assert final("[19.90]", list[kind]) == [Decimal("19.9")]
+
+
+def test_context_reaches_the_validators():
+    scaled = Annotated[int, AfterValidator(lambda value, info: value * info.context["by"])]
+    context = {"by": 3}
+    assert final("[2]", list[scaled], context=context) == [6]
+    assert list(pj.stream(["[2]"], context=context).items("[*]", schema=scaled)) == [6]
+    assert list(pj.stream(["2"], schema=scaled, context=context).documents()) == [6]
+
+
+def test_an_items_error_has_its_whole_path_and_may_go_to_a_callback():
+    def odd(value):
+        raise ValueError("an {odd} one")
+
+    class Row(m.City):
+        note: Annotated[str, AfterValidator(odd)] = ""
+        size: int = Field(1, gt=0)
+
+    text = (
+        '{"a": [{"name": "x"}, {"note": "", "size": 0}, {"Name": "", "NAME": ""}, {"name": "y"}]}'
+    )
+    errors = []
+    rows = pj.stream(iter(text)).items("a[*]", schema=Row, on_invalid=errors.append)
+    assert [row.name for row in rows] == ["x", "y"]
+    assert [[(one["type"], one["loc"]) for one in error.errors()] for error in errors] == [
+        [
+            ("missing", ("a", 1, "name")),
+            ("value_error", ("a", 1, "note")),
+            ("greater_than", ("a", 1, "size")),
+        ],
+        [("ambiguous", ("a", 2, "name"))],
+    ]
+    assert "an {odd} one" in str(errors[0])
+    with pytest.raises(ValidationError) as raised:
+        list(pj.stream([text]).items("a[*]", schema=Row))
+    assert str(raised.value) == str(errors[0])
+    with pytest.raises(ValueError, match="schema"):
+        pj.stream([text]).items("a[*]", on_invalid=print)
+    with pytest.raises(TypeError, match="callable"):
+        pj.stream([text]).items("a[*]", schema=Row, on_invalid="skip")
+
+
+def test_an_items_error_hides_what_the_model_hides():
+    class Secret(BaseModel, hide_input_in_errors=True):
+        pin: int
+
+    with pytest.raises(ValidationError) as raised:
+        list(pj.stream(['[{"pin": "hush"}]']).items("[*]", schema=Secret))
+    assert "hush" not in str(raised.value)

@@ -6,16 +6,10 @@ from typing import final
 
 from partialjson.core.builder import Builder
 from partialjson.core.listener import Listener
-from partialjson.core.reader import Reader
-
-
-def listen(reader: Reader, listener: Listener) -> None:
-    first = reader.ranking.listener
-    reader.ranking.listener = listener if first is None else _Both(first, listener)
 
 
 @final
-class _Both(Listener):
+class ListenerPair(Listener):
     def __init__(self, first: Listener, second: Listener) -> None:
         self._first = first
         self._second = second

@@ -68,7 +68,7 @@ def dumps(text, schema, **options):
         (set[str], '["ab", "ab", "c"]', [set(), {"ab"}, {"ab", "c"}]),
         (dict[int, int], '{"1": 2}', [{}, {1: 2}]),
         (Any, '{"a": [1]}', [{}, {"a": []}, {"a": [1]}]),
-        (list[int], '[1, "x", 3]', [[], [1]]),
+        (list[int], '[1, "x", 3]', [[], [1], [1, None, 3]]),
         (int, '"x"', []),
         (str, "[1]", []),
         (str, "null", []),
@@ -94,7 +94,7 @@ def test_a_default_shows_only_at_the_end():
     *early, last = snapshots('{"name": "Oslo"}', m.City)
     assert {partial.population for partial in early} == {None}
     assert last == m.City(name="Oslo", population=0)
-    (whole,) = shown(m.City | int, '{"name": "Oslo"}')
+    (whole,) = shown(m.City | dict[int, int], '{"name": "Oslo"}')
     assert whole.population is None and not isinstance(whole, m.City)
 
 
@@ -109,9 +109,9 @@ def test_a_tagged_union_grows_once_its_tag_is_whole():
 
 def test_a_repeated_tag_changes_the_member():
     text = '{"kind": "cat", "name": "Bo", "kind": "cattle", "head": 2}'
-    assert snapshots(text, m.Pet)[-2] == pj.partial_model(m.Cattle)(
-        kind="cattle", name="Bo", head=2
-    )
+    *_, stopped, last = snapshots(text, m.Pet)
+    assert stopped == pj.partial_model(m.Cat)(kind="cat", name="Bo")
+    assert last == m.Cattle(kind="cattle", name="Bo", head=2)
 
 
 def test_a_function_as_discriminator_sees_only_whole_values():
@@ -121,7 +121,11 @@ def test_a_function_as_discriminator_sees_only_whole_values():
         asked.append(value)
         return "many" if isinstance(value, list) else "one"
 
-    either = Annotated[str, Tag("one")] | Annotated[list[str], Tag("many")]
+    either = (
+        Annotated[str, Tag("one")]
+        | Annotated[list[int], Tag("some")]
+        | Annotated[list[str], Tag("many")]
+    )
     assert shown(Annotated[either, Discriminator(tag)], '["ab"]') == [["ab"]]
     assert asked == [["ab"]]
 
@@ -143,7 +147,7 @@ def test_extra_fields_show_only_where_they_are_allowed():
         a: int
 
     assert dumps('{"b": "x", "a": 1}', Open) == [{}, {"b": ""}, {"b": "x"}, {"a": 1, "b": "x"}]
-    assert dumps('{"b": {"name": "x"}}', m.City) == [{}]
+    assert dumps('{"b": {"c": "x"}}', m.City) == [{}]
 
 
 def test_a_null_is_a_change_and_a_repeated_value_is_not():

@@ -1,0 +1,483 @@
+"""Aligns a whole value with its schema. What this gives is final; `live.py` only anticipates it."""
+
+from __future__ import annotations
+
+import json
+import math
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Final, final
+
+from partialjson.core.options import Settings
+from partialjson.core.spelled_number import LeadingZero, Spelled, SpelledFloat
+from partialjson.core.values import MISSING, is_container, same_value
+from partialjson.typed.align import strings
+from partialjson.typed.align.alignment import (
+    ENCODED_JSON,
+    ENVELOPE,
+    KEY_SPELLING,
+    LABEL_SPELLING,
+    NULL_FOR_DEFAULT,
+    NUMBER_SPELLING,
+    SINGLE_ITEM,
+    Alignment,
+)
+from partialjson.typed.align.cut_text import CutText
+from partialjson.typed.align.envelopes import (
+    has_field,
+    is_filled_in_schema,
+    list_field,
+    may_be_enveloped,
+    only_data_key,
+)
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, UNKNOWN, Field, Node
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_PYDANTIC_DEPTH: Final = 201  # it reads nothing deeper
+_FRACTIONS: Final = (kinds.FLOAT, kinds.DECIMAL)
+
+
+@final
+class Aligner:
+    """Changes only what the schema is sure to refuse or to drop, and only in one way."""
+
+    def __init__(self, settings: Settings, has_decimals: bool) -> None:
+        self.mends = settings.repair
+        self.lists_repairs = settings.list_repairs
+        self.is_for_views = False  # numbers stay numbers, where validation needs their digits
+        self.keeps_spelling = False  # another schema will read the result
+        self.knows_spelling = True  # a plain float was written as its `repr`
+        self._settings: Final = settings
+        self._has_decimals: Final = has_decimals
+        self._now = Alignment(True, False)
+        # Without this, the members of nested unions would be tried in every combination.
+        self._tried: Final[dict[tuple[int, int], Alignment]] = {}
+
+    def align(
+        self, node: Node, value: object, is_root: bool = True, is_item: bool = False
+    ) -> Alignment:
+        """The result's containers are new."""
+        self._now = alignment = Alignment(is_root, is_item)
+        try:
+            alignment.value = self._align(node, value, 0)
+        except RecursionError:
+            alignment.is_too_deep = True
+        self._tried.clear()
+        return alignment
+
+    def _align(self, declared: Node, value: object, depth: i64) -> object:
+        node = declared.target
+        if type(value) is node.as_is and not node.is_guarded:
+            return value
+        if depth >= _PYDANTIC_DEPTH:
+            self._now.is_too_deep = True
+            return value
+        if value is None or isinstance(value, bool):
+            return value
+        if node.kind == kinds.UNION and not node.is_guarded:
+            return self._union(node, value, depth)
+        if node.is_guarded:
+            node = UNKNOWN
+        kind = node.kind
+        if isinstance(value, dict):
+            if kind == kinds.FIELDS:
+                return self._fields(node, value, depth)
+            if kind == kinds.ARRAY and self._may_mend(node):
+                return self._object_for_array(node, value, depth)
+            return self._mapping(node if kind == kinds.MAPPING else _untyped(node), value, depth)
+        if isinstance(value, list):
+            if (kind == kinds.FIELDS or kind == kinds.MAPPING) and self._may_mend(node):
+                return self._array_for_object(node, value, depth)
+            return self._array(node if kind == kinds.ARRAY else _untyped(node), value, depth)
+        if isinstance(value, str) and not isinstance(value, LeadingZero):
+            return self._string(node, value, depth)
+        return self._number(node, value)
+
+    def _may_mend(self, node: Node) -> bool:
+        return self.mends and not node.is_strict
+
+    def _note(self, kind: str) -> None:
+        self._now.note(kind, self.lists_repairs)
+
+    # Containers of the kind that the schema wants.
+
+    def _array(self, node: Node, items: list[Any], depth: i64) -> object:
+        path = self._now.path
+        aligned: list[object] = []
+        for index, item in enumerate(items):
+            child = node.item(index) or LEFT_OUT
+            if type(item) is not child.as_is or child.is_guarded:
+                path.append(index)
+                item = self._align(child, item, depth + 1)
+                path.pop()
+            if item is not MISSING:
+                aligned.append(item)
+        return aligned
+
+    def _mapping(self, node: Node, members: dict[str, Any], depth: i64) -> object:
+        path = self._now.path
+        aligned: dict[str, object] = {}
+        for written, member in members.items():
+            key = label_key(node, written) if self.mends else written
+            if key != written and (key in members or key in aligned):
+                key = written
+            path.append(key)
+            if key != written:
+                self._note(LABEL_SPELLING)
+            member = self._align(node.inner or ANYTHING, member, depth + 1)
+            path.pop()
+            if member is not MISSING:
+                aligned[key] = member
+        return aligned
+
+    def _fields(self, node: Node, members: dict[str, Any], depth: i64) -> object:
+        now = self._now
+        if (
+            self.mends
+            and len(members) > 0
+            and (not has_field(node, members) or is_filled_in_schema(node, members))
+        ):
+            opened = self._open_envelope(node, members, depth)
+            if opened is not None:
+                return now.adopt(opened)
+            if len(now.path) == 0 and len(node.fields) > 0 and not node.takes_extras():
+                now.has_no_field = not has_field(node, members)
+        aligned: dict[str, object] = {}
+        for key, member in members.items():
+            exact = node.fields.get(key)
+            field = self._respelled(node, key, members, aligned) if exact is None else exact[0]
+            if field is None:
+                child = node.inner or LEFT_OUT
+                now.dropped += 1 if child is LEFT_OUT else 0
+            else:
+                key = field.key
+                child = UNKNOWN if field.rest or (exact and len(exact) > 1) else field.node
+            if exact is None or type(member) is not child.as_is or child.is_guarded:
+                now.path.append(key)
+                if exact is None and field is not None:
+                    self._note(KEY_SPELLING)
+                if member is None and field is not None and self.mends and wants_default(field):
+                    self._note(NULL_FOR_DEFAULT)
+                    member = field.default
+                member = member if member is MISSING else self._align(child, member, depth + 1)
+                now.path.pop()
+            if member is not MISSING:
+                aligned[key] = member
+        return aligned
+
+    def _respelled(
+        self, node: Node, key: str, members: dict[str, Any], aligned: dict[str, object]
+    ) -> Field | None:
+        if not self.mends or node.takes_extras():
+            return None
+        meant = node.fields_meant_by(key)
+        for field in meant:
+            if is_given(field, members):
+                continue
+            if len(meant) > 1:
+                self._now.refuse(
+                    field.key, f"The key {key!r} may stand for several fields", members
+                )
+            elif is_given(field, aligned):
+                self._now.refuse(field.key, "Several keys may stand for this field", members)
+            elif not node.is_strict:
+                return field
+            elif not field.is_required:
+                self._now.refuse(field.key, f"This field's key is misspelled as {key!r}", members)
+        return None
+
+    # Containers of another kind, or around the one that is wanted.
+
+    def _open_envelope(self, node: Node, members: dict[str, Any], depth: i64) -> Alignment | None:
+        key = only_data_key(members) if may_be_enveloped(node) else None
+        if key is None:
+            return None
+        inner = self._try_object(node, members[key], depth)
+        if inner is not None and key == "properties":
+            given: Any = inner.value
+            for name in [name for name in members if name in node.fields and name not in given]:
+                self._now.refuse(name, "This may be the field, or a keyword of a schema", members)
+        # To take `{"rejected": [1]}` for the only field would be to rename it.
+        return None if inner is None or inner.is_bare_list else inner
+
+    def _try_object(self, node: Node, value: object, depth: i64) -> Alignment | None:
+        """`value`, taken out of its envelope, if it is an object of `node`'s."""
+        inner = self._try(node, value, depth + 1)
+        return inner.inside(ENVELOPE, inner.value) if inner.is_telling_object() else None
+
+    def _array_for_object(self, node: Node, items: list[Any], depth: i64) -> object:
+        readings: list[Alignment] = []
+        only_item = self._try_object(node, items[0], depth) if len(items) == 1 else None
+        if only_item is not None and not only_item.is_bare_list:
+            readings.append(only_item)
+        field = list_field(node)
+        if field is not None:
+            inner = self._try(field.node, items, depth + 1)
+            readings.append(inner.inside(ENVELOPE, {field.key: inner.value}, field.key))
+            readings[-1].is_bare_list = True
+        return self._choose(node, items, readings, depth)
+
+    def _object_for_array(self, node: Node, members: dict[str, Any], depth: i64) -> object:
+        readings: list[Alignment] = []
+        key = only_data_key(members) if self._now.is_at_root() else None
+        if key is not None and isinstance(members[key], list):
+            inner = self._try(node, members[key], depth + 1)
+            readings.append(inner.inside(ENVELOPE, inner.value))
+        item = self._try_single_item(node, members, depth)
+        if item is not None and item.is_telling_object():
+            readings.append(item.inside(SINGLE_ITEM, [item.value], 0))
+        return self._choose(node, members, readings, depth)
+
+    def _try_single_item(self, node: Node, value: object, depth: i64) -> Alignment | None:
+        # For a list of lists, `["a", "b"]` may be one row or two.
+        if node.leading or node.inner is None or self._now.is_at_item():
+            return None
+        return self._try(node.inner, value, depth + 1, True)
+
+    # Choosing among readings.
+
+    def _try(self, node: Node, value: object, depth: i64, is_item: bool = False) -> Alignment:
+        """Align `value` on the side. The result has no effect until it is adopted."""
+        key = id(node), id(value)
+        trial = self._tried.get(key) if is_container(value) else None
+        if trial is None:
+            now = self._now
+            is_root = now.is_at_root() and not is_item
+            self._now = trial = Alignment(is_root, is_item or now.is_at_item())
+            trial.written = value  # which also keeps its id in use
+            trial.value = self._align(node, value, depth)
+            self._now = now
+            self._tried[key] = trial
+            now.lacks_spelling = now.lacks_spelling or trial.lacks_spelling
+        return trial
+
+    def _choose(self, node: Node, value: object, readings: list[Alignment], depth: i64) -> object:
+        if len(readings) > 1:
+            readings = [one for one in readings if node.fits(one.value)]
+        return self._adopt_best(value, readings, depth)
+
+    def _adopt_best(self, value: object, readings: list[Alignment], depth: i64) -> object:
+        """The readings that lose least must agree."""
+        if len(readings) > 0:
+            best = min(readings, key=Alignment.cost)
+            equals = [one for one in readings if one.loss() == best.loss()]
+            if all([same_value(one.value, best.value) for one in equals]):
+                return self._now.adopt(best)
+            if best.count > 0:
+                self._now.refuse(None, "This fits the schema in several ways", value)
+        return self._align(UNKNOWN, value, depth)
+
+    def _union(self, node: Node, value: object, depth: i64) -> object:
+        choices = node.alternatives
+        if isinstance(value, dict):
+            tagged = node.tagged_choice(value)
+            if tagged is not None:
+                return self._align(tagged, value, depth)
+        elif isinstance(value, CutText):
+            return str(value) if all([_takes_any_text(one) for one in choices]) else MISSING
+        elif any([type(value) is one.as_is for one in choices]):
+            return value
+        elif not (self.is_for_views or isinstance(value, str)) and _needs_decimal(choices, value):
+            self._now.is_json = False
+            return Decimal(_digits(value))
+        elif isinstance(value, str) and any([one.kind in _FRACTIONS for one in choices]):
+            # "1,234" is then no more an integer than a fraction.
+            choices = [one for one in choices if one.kind != kinds.INTEGER or one.fits(value)]
+        written = [] if isinstance(value, LeadingZero) else [c for c in choices if c.fits(value)]
+        readings = [self._try(one, value, depth) for one in written]
+        if not any([not one.has_no_field for one in readings]):
+            alike = [one for one in choices if _is_alike(one, value)]
+            mended = self._fitting(alike, value, depth) or self._fitting(choices, value, depth)
+            if mended:
+                readings = mended
+            elif len(alike) == 1 and not readings:  # so that the error is about what is left
+                readings = [self._try(alike[0], value, depth)]
+        elif self._has_decimals and all([one.count == 0 for one in readings]):
+            # A Decimal goes to pydantic as a string, which must not let another member in.
+            others = [one for one in choices if one not in written]
+            if any([one.fits(reading.value) for one in others for reading in readings]):
+                readings = []
+        return self._adopt_best(value, readings, depth)
+
+    def _fitting(self, choices: list[Node], value: object, depth: i64) -> list[Alignment]:
+        found: list[Alignment] = []
+        for choice in choices:
+            trial = self._try(choice, value, depth)
+            if not (trial.has_no_field or trial.has_leading_zero()) and choice.fits(trial.value):
+                found.append(trial)
+        return found
+
+    # Single values.
+
+    def _string(self, node: Node, text: str, depth: i64) -> object:
+        if isinstance(text, CutText):  # "12" may have been "1250", and "rail" "railcar"
+            return str(text) if _takes_any_text(node) else MISSING
+        kind = node.kind
+        if kind <= kinds.SCALAR or kind == kinds.NULL or not self.mends:
+            return text
+        if kind >= kinds.ARRAY:
+            return self._string_for_container(node, text, depth)
+        if node.is_strict:
+            return text
+        if kind == kinds.LABEL:
+            meant = node.labels_meant_by(text)
+            if len(meant) != 1 or meant[0] == text or node.fits(text):
+                return text
+            self._note(NUMBER_SPELLING if type(meant[0]) is int else LABEL_SPELLING)
+            return meant[0]
+        digits = strings.number_in(text, node)
+        if digits is None:
+            return text
+        self._note(NUMBER_SPELLING)
+        return digits if kind == kinds.DECIMAL else json.loads(digits)
+
+    def _string_for_container(self, node: Node, text: str, depth: i64) -> object:
+        readings: list[Alignment] = []
+        item = None
+        if node.kind == kinds.ARRAY and not node.is_strict:
+            item = self._try_single_item(node, text, depth)
+        # Where the items are text, "see [1]" is one of them, or several.
+        is_item = item is not None and isinstance(item.value, str) and node.fits([item.value])
+        if strings.starts_as_json(text) or not is_item:
+            encoded = self._try_encoded(node, text, depth)
+            readings += [] if encoded is None else [encoded]
+        if (
+            item is not None
+            and not readings
+            and strings.is_one_item(text)
+            and node.fits([item.value])
+        ):
+            readings.append(item.inside(SINGLE_ITEM, [item.value], 0))
+        return self._adopt_best(text, readings, depth)
+
+    def _try_encoded(self, node: Node, text: str, depth: i64) -> Alignment | None:
+        reader = strings.read_encoded(text, self._settings, self._settings.max_depth - depth)
+        if reader is None:
+            return None
+        inner = self._try(node, reader.shown().peek(), depth)
+        if not _is_alike(node, inner.value):
+            return None
+        reading = inner.inside(ENCODED_JSON, inner.value)
+        reading.has_no_field = inner.has_no_field
+        reading.repairs += [(repair.kind, repair.path) for repair in reader.repairs()]
+        return reading
+
+    def _number(self, node: Node, number: Any) -> object:
+        kind = node.kind
+        if (kind == kinds.TEXT or kind == kinds.STRING or kind == kinds.LABEL) and self._may_mend(
+            node
+        ):
+            is_refused = isinstance(number, LeadingZero) or not (
+                node.coerces or (kind == kinds.LABEL and node.fits(number))
+            )
+            text = self._spelling(number) if is_refused else None
+            if text is not None and (kind != kinds.LABEL or text in node.labels):
+                self._note(NUMBER_SPELLING)
+                return text
+        if self.keeps_spelling:
+            return number
+        if isinstance(number, LeadingZero):
+            self._now.note_leading_zero()
+            return str(number)
+        if isinstance(number, int):
+            return int(number)
+        may_be_decimal = self._has_decimals and (kind == kinds.DECIMAL or kind == kinds.OPAQUE)
+        if isinstance(number, float) and not may_be_decimal:
+            return _plain_float(number)
+        return number if self.is_for_views else self._for_validation(kind, number)
+
+    def _for_validation(self, kind: i64, number: Any) -> object:
+        """A float that may be for a `Decimal` field, or what `parse_float` has made."""
+        if not (isinstance(number, float) or isinstance(number, Decimal)):
+            self._now.is_json = False
+            return number
+        digits = _digits(number)
+        if kind == kinds.DECIMAL:  # as a JSON number, it would go through a float
+            return digits if isinstance(number, Spelled) or math.isfinite(number) else number
+        if isinstance(number, float):
+            # From Python data, pydantic makes a Decimal of a float's `str`.
+            if not _loses_digits(number):
+                return _plain_float(number)
+        elif kind != kinds.ANY and kind != kinds.OPAQUE:
+            return float(number)
+        self._now.is_json = False
+        return number
+
+    def _spelling(self, number: object) -> str | None:
+        if isinstance(number, Spelled) or isinstance(number, LeadingZero):
+            return str(number)
+        if not self.knows_spelling and (type(number) is float or number == 0):  # it may be -0
+            self._now.lacks_spelling = True
+        if type(number) is float:
+            return repr(number) if self.knows_spelling and math.isfinite(number) else None
+        return str(number) if type(number) is int else None
+
+
+def is_given(field: Field, members: dict[str, Any]) -> bool:
+    for key in field.all_keys:  # noqa: SIM110 (a generator compiles to a class)
+        if key in members:
+            return True
+    return False
+
+
+def wants_default(field: Field) -> bool:
+    """Whether `null` for this field can only mean its default."""
+    node = field.node
+    return not (
+        field.is_required
+        or field.rest
+        or node.nullable
+        or node.target.is_left_alone()
+        or node.fits(None)
+    )
+
+
+def label_key(node: Node, key: str) -> str:
+    """A mapping's key, as the label that it spells if the keys are labels."""
+    keys = node.keys
+    if keys is None or keys.kind != kinds.LABEL or keys.is_left_alone():
+        return key
+    meant = keys.labels_meant_by(key)
+    return str(meant[0]) if len(meant) == 1 and isinstance(meant[0], str) else key
+
+
+def _untyped(node: Node) -> Node:
+    return UNKNOWN if node.kind == kinds.OPAQUE else LEFT_OUT if node is LEFT_OUT else ANYTHING
+
+
+def _is_alike(node: Node, value: object) -> bool:
+    if isinstance(value, dict):
+        return node.kind == kinds.FIELDS or node.kind == kinds.MAPPING
+    return node.kind == kinds.ARRAY if isinstance(value, list) else node.kind < kinds.ARRAY
+
+
+def _takes_any_text(node: Node) -> bool:
+    kind = node.kind
+    return not node.is_guarded and (
+        kind == kinds.TEXT or kind == kinds.ANY or kind == kinds.IGNORED
+    )
+
+
+def _plain_float(number: Any) -> object:
+    return number if type(number) is float else number.real
+
+
+def _digits(number: object) -> str:
+    return str(number).replace(",", "").replace("−", "-")
+
+
+def _loses_digits(number: object) -> bool:
+    try:
+        return isinstance(number, SpelledFloat) and Decimal(_digits(number)) != Decimal(
+            repr(number)
+        )
+    except ArithmeticError:  # Decimal has a limit on exponents
+        return False
+
+
+def _needs_decimal(choices: list[Node], number: object) -> bool:
+    """Whether only a `Decimal` among the choices can hold all the digits that were written."""
+    found = [one.kind for one in choices]
+    return kinds.DECIMAL in found and kinds.FLOAT not in found and _loses_digits(number)
