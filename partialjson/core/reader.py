@@ -14,8 +14,8 @@ from partialjson.core.find.reply import ReplyLocator
 from partialjson.core.input_end import end_document
 from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.scan import Scan
-from partialjson.core.states import NOTHING
-from partialjson.core.tokenizer import read_document
+from partialjson.core.states import NOTHING, STRING_TEXT
+from partialjson.core.tokenizer import keep_plain_text, read_document
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -43,15 +43,9 @@ class Reader:
         """Read a chunk of text or UTF-8, and return whether the value changed."""
         if self.closed:
             raise self.failure or ValueError("cannot feed a parser that is closed")
-        source = self._source
-        text = source.admit(chunk)
-        try:
-            self._read(text)
-            if source.fault is not None:
-                raise self.error(*source.fault)
-        except BaseException as error:
-            self.fail(error)
-            raise
+        text = self._source.admit(chunk)
+        if not (self._is_in_string() and keep_plain_text(self.scan, text)):
+            self._read_or_fail(text)
         shown = self.ranking.shown
         return (
             self.ranking.was_reset or (shown is not None and shown.builder.changed)
@@ -106,6 +100,21 @@ class Reader:
         if self.scan.settings.extract:
             return ReplyLocator(self.scan, self.ranking)
         return BareLocator(self.scan, self.ranking)
+
+    def _is_in_string(self) -> bool:
+        """And nothing is waiting: no rule for more text, and no fault to be raised."""
+        if self.scan.state != STRING_TEXT:
+            return False
+        return self._locator.in_document and len(self._unread) == 0 and self._source.fault is None
+
+    def _read_or_fail(self, text: str) -> None:
+        try:
+            self._read(text)
+            if self._source.fault is not None:
+                raise self.error(*self._source.fault)
+        except BaseException as error:
+            self.fail(error)
+            raise
 
     def _read(self, text: str) -> None:
         """Give each part of the text to the tokenizer or the locator, and keep what must wait."""

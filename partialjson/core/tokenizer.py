@@ -87,19 +87,36 @@ def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
     return apply(s, i, structure.at_unexpected(s.look(text, i), i, c))
 
 
-def _read_string(s: Scan, text: str, i: i64) -> i64:
+def keep_plain_text(s: Scan, text: str) -> bool:
+    """Take a chunk of the open string if it needs no rule, as most of a long one's do."""
     n: i64 = len(text)
-    start = i
-    string = s.string
-    quote = string.quoting.quote
-    c: i64 = 0
+    if n == 0 or _after_plain_text(text, 0, s.string.quoting.quote) < n:
+        return False
+    if ord(text[n - 1]) == ch.COMMA:
+        return False
+    s.add_text(text)
+    return True
+
+
+def _after_plain_text(text: str, i: i64, quote: i64) -> i64:
+    n: i64 = len(text)
     while i < n:
-        c = ord(text[i])
+        c: i64 = ord(text[i])
         if c == quote or c == ch.BACKSLASH or c < ch.SPACE:
             break
         if c >= ch.LEFT_SINGLE and (ch.is_surrogate(c) or ch.is_curly_quote(c)):
             break
         i += 1
+    return i
+
+
+def _read_string(s: Scan, text: str, i: i64) -> i64:
+    n: i64 = len(text)
+    start = i
+    string = s.string
+    quote = string.quoting.quote
+    i = _after_plain_text(text, i, quote)
+    c: i64 = ord(text[i - 1 if i == n else i])
     if i == n and c != ch.COMMA:
         s.add_text(text[start:i])
         return i

@@ -6,6 +6,8 @@ import re
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
+from partialjson.core.errors import ParseError
+from partialjson.core.find.ranking import Ranking
 from partialjson.core.lookahead import Lookahead
 
 if TYPE_CHECKING:
@@ -27,18 +29,45 @@ class KeyedLine:
         self.key: Final = key  # or "", for an item of a list
         self.separator: Final[i64] = separator
         self.value_pos: Final[i64] = value_pos
-        self.format = ""  # once it is known to be one of several
 
-    def follow(self, previous: KeyedLine) -> None:
-        if self.separator == ch.EQUALS:
-            self.format = "TOML or code"
-        elif previous.key in _EVENT_FIELDS and self.key in _EVENT_FIELDS:
-            self.format = "raw server-sent events"
-        else:
-            self.format = "YAML"
+
+@final
+class KeyedLines:
+    """The run of such lines that the reply is in, if any."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking: Final = ranking
+        self._last: KeyedLine | None = None
+        self.format = ""  # once the run has two lines
+
+    def start_line(self, line: KeyedLine | None, i: i64) -> None:
+        previous, leader = self._last, self._ranking.leader
+        if line is None or previous is None:
+            self.end_run()
+            self._last = line if line is not None and line.key else None
+            return
+        self._last = line
+        self.format = _format(previous, line)
+        if leader is not None and leader.pos == previous.value_pos:
+            self._ranking.contradict(leader, ParseError, self.complaint(), i)
+
+    def start_line_with_bracket(self, pos: i64) -> None:
+        if self._last is not None and self._last.value_pos < pos:
+            self.end_run()
+
+    def end_run(self) -> None:
+        self._last = None
+        self.format = ""
 
     def complaint(self) -> str:
         return f"The reply is {self.format}, not JSON: this value is only a part of it"
+
+
+def _format(previous: KeyedLine, line: KeyedLine) -> str:
+    if line.separator == ch.EQUALS:
+        return "TOML or code"
+    are_events = previous.key in _EVENT_FIELDS and line.key in _EVENT_FIELDS
+    return "raw server-sent events" if are_events else "YAML"
 
 
 def keyed_line(a: Lookahead, i: i64, base: i64) -> KeyedLine | None:

@@ -34,7 +34,7 @@ from partialjson.core.find import candidate as cd
 from partialjson.core.find.bracket import Bracket
 from partialjson.core.find.broken import BrokenDocument
 from partialjson.core.find.candidate import Candidate
-from partialjson.core.find.keyed_lines import KeyedLine, keyed_line
+from partialjson.core.find.keyed_lines import KeyedLines, keyed_line
 from partialjson.core.find.leftovers import TOO_EARLY, Leftovers
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
@@ -74,11 +74,11 @@ class ReplyLocator(Locator):
         super().__init__(scan, ranking)
         self._markup: Final = Markup(scan.ahead, scan.settings.reasoning)
         self._leftovers: Final = Leftovers(self._markup, ranking)
+        self._keyed_lines: Final = KeyedLines(ranking)
         self._shortcut: Final = Shortcut()
         self._phase: i64 = PROSE
         self._candidate = _NO_CANDIDATE
         self._next_rank: i64 = _NO_RANK  # for a value that comes next, after another or a `name =`
-        self._line: KeyedLine | None = None  # the last line with text, if it is one
         self._other_format = ""
         # A value without brackets may be the start of prose, which is then read again.
         self._retreat: tuple[i64, i64, i64] | None = None
@@ -171,7 +171,7 @@ class ReplyLocator(Locator):
         self._leftovers.see_markup(is_marker)
         self._phase = PROSE
         self._next_rank = _NO_RANK
-        self._line = None
+        self._keyed_lines.end_run()
         return markup.step(text, i)
 
     def _phase_around_comment(self) -> i64:
@@ -269,7 +269,8 @@ class ReplyLocator(Locator):
             return value
         is_continued = line is None and (c == ch.HASH or markup.last == ch.SPACE)
         if markup.starts_line and not is_continued:
-            self._start_line(line, i)
+            self._keyed_lines.start_line(line, i)
+            self._other_format = self._keyed_lines.format or self._other_format
         return self._pass_prose(text, i, c)
 
     def _read_piece(self, i: i64, is_first_member: bool) -> None:
@@ -282,15 +283,6 @@ class ReplyLocator(Locator):
             s.add_first_brace(i)
         else:
             self.fail(s.error(ParseError, _NEVER_OPENED, i), i)
-
-    def _start_line(self, line: KeyedLine | None, i: i64) -> None:
-        previous, leader = self._line, self.ranking.leader
-        self._line = line if previous is not None or (line is not None and line.key) else None
-        if line is not None and previous is not None:
-            line.follow(previous)
-            self._other_format = line.format
-            if leader is not None and leader.pos == previous.value_pos:
-                self.ranking.contradict(leader, ParseError, line.complaint(), i)
 
     def _read_bracket(self, text: str, i: i64, c: i64) -> i64:
         s = self.scan
@@ -305,12 +297,8 @@ class ReplyLocator(Locator):
         if s.ahead.starved:
             return i
         is_open = self._phase == OPENING
-        if (
-            self._markup.starts_line
-            and self._line is not None
-            and self._line.value_pos < s.base + i
-        ):
-            self._line = None
+        if self._markup.starts_line:
+            self._keyed_lines.start_line_with_bracket(s.base + i)
         if not is_value:
             if is_open:
                 self.ranking.drop(self._candidate)
@@ -334,9 +322,8 @@ class ReplyLocator(Locator):
         return i + 1 if is_open else i
 
     def _why_only_a_part(self, before: str) -> str:
-        line = self._line
-        if line is not None and line.format:
-            return line.complaint()
+        if self._keyed_lines.format:
+            return self._keyed_lines.complaint()
         return _PART_OF_ANOTHER if leftovers.follows_a_member(before) else ""
 
     def _position(self, c: i64) -> i64:

@@ -29,6 +29,8 @@ A = {"a": 1}
         ('So {"a", "b": 1} there', ParseError),
         ("So {", TruncatedError),
         ("So [", TruncatedError),
+        ('So {\\"a\\": 1} there', A),
+        ('So [\\"a\\"] there', ["a"]),
         ('So \\frac{\\alpha}{2} is {"a": 1}', A),
         ("So [(1, 2)] there", [[1, 2]]),
         ("So [[1] [2]] there", [[1], [2]]),
