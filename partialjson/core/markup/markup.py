@@ -195,7 +195,10 @@ class Markup:
         takes_any_glue = self.region >= REASONING
         while i < size:
             c: i64 = ord(text[i])
-            kind: i64 = ascii_kinds[c] if c <= ch.LAST_ASCII else markers.kind_of(c)
+            if c <= ch.LAST_ASCII:  # inline, and no conditional expression, which would box it
+                kind: i64 = ascii_kinds[c]
+            else:
+                kind = markers.kind_of(c)
             if kind >= STOP or (kind == GLUED_INITIAL and (takes_any_glue or _takes_glue(last))):
                 break
             last = c

@@ -37,7 +37,7 @@ A, B = {"a": 1}, {"b": 2}
         # A missing first brace.
         ('"a": 1}', A),
         ('"a": 1', TruncatedError),
-        ('```json\n"a": {"b": 1}\n```', TruncatedError),
+        ('```json\n"a": {"b": 1}\n```', pj.AmbiguousError),
         ('Here:\n"a": 1, "b": 2}', ParseError),
     ],
 )
