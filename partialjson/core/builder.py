@@ -19,6 +19,7 @@ from partialjson.core.values import (
     shallow_copy,
     value_at,
 )
+from partialjson.core.wide import WIDE, WideCopies
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -40,6 +41,7 @@ class Frame:
         self.place: Place | None = None  # filled in when it is first asked for
         self.count: i64 = 0  # members that are whole
         self.forgets = False  # an array that lets go of each item once it is whole
+        self.copies: WideCopies | None = None  # once it is wide, and a snapshot has been taken
         # How it was written.
         self.doubled = False  # opened with two braces
         self.is_guessed = False
@@ -74,6 +76,7 @@ class Builder:
         self.sharing = False  # whole containers are read-only, so that snapshots can share them
         self.forgetful = False  # arrays that open now forget their items
         self.forgot = False
+        self._has_wide = False
         self._untold: Final = GrowingText()
 
     def open(self, closer: i64) -> None:
@@ -164,6 +167,8 @@ class Builder:
     def _count(self) -> None:
         top = self.top
         top.count += 1
+        if top.copies is not None and top.is_object:
+            top.copies.whole_keys.append(top.key)
         if top.forgets:
             top.items.pop()
             self.forgot = True
@@ -207,43 +212,56 @@ class Builder:
     def peek(self, level: i64 = 0) -> Any:
         """The unfinished value that frame `level` holds. Only its open containers are copied."""
         if self.depth > level:
-            return self._copy_open(level)
+            return self._copy_open(level, False)
         if self.in_string:
             return self.text.read()
         return self.top.items[-1] if self.top.items else None
 
-    def _copy_open(self, level: i64) -> object:
-        frame = self.top
-        child: object
-        if frame.is_object:
-            if self.in_string:  # put in first, or each copy would have to grow to take the key
-                frame.members[frame.key] = self.text.read()
-            child = frame.members.copy()
-        else:
-            child = items = frame.items.copy()
-            if self.in_string:
-                items.append(self.text.read())
-        depth = self.depth - 1
+    def _copy_open(self, level: i64, is_snapshot: bool) -> object:
+        child = self.text.read() if self.in_string else MISSING
+        depth = self.depth
+        if self.in_string and self.top.is_object:
+            # Put in first, or each copy would have to grow to take the key.
+            self.top.members[self.top.key] = child
         while depth > level:
             frame = self.frames[depth]
-            if not frame.is_object:
-                items = frame.items.copy()
-                items[len(items) - 1] = child
-                child = items
-            elif frame.count == 0:
-                child = {frame.key: child}  # quicker than a copy
+            if is_snapshot and frame.count > WIDE and not frame.forgets:
+                child = self._share_wide(frame, child)
+            elif frame.is_object:
+                if frame.count == 0 and child is not MISSING:
+                    child = {frame.key: child}  # quicker than a copy
+                else:
+                    copy = frame.members.copy()
+                    if depth < self.depth:
+                        copy[frame.key] = child
+                    child = copy
             else:
-                copy = frame.members.copy()
-                copy[frame.key] = child
-                child = copy
+                items = frame.items.copy()
+                if depth < self.depth:
+                    items[len(items) - 1] = child
+                elif child is not MISSING:
+                    items.append(child)
+                child = items
             depth -= 1
         return child
 
+    def _share_wide(self, frame: Frame, child: object) -> object:
+        if frame.copies is None:
+            frame.copies = WideCopies(FrozenDict if frame.is_object else FrozenList)
+            self._has_wide = True
+        if frame.is_object:
+            return frame.copies.copy_dict(frame.members, frame.key, child)
+        return frame.copies.copy_list(frame.items, frame.count, child)
+
     def snapshot(self) -> Any:
-        """The value so far, safe to hand out: new open containers around read-only whole ones."""
+        """The value so far, safe to hand out: copies of open containers around whole ones."""
         if not self.sharing:
             self.start_sharing()
-        return self._copy_open(0) if self.depth > 0 else shallow_copy(self.peek())
+        if self._has_wide:
+            for frame in self.frames:
+                if frame.copies is not None:
+                    frame.copies.reclaim()
+        return self._copy_open(0, True) if self.depth > 0 else shallow_copy(self.peek())
 
     def plain(self) -> Any:
         return plain_copy(self.peek())

@@ -19,7 +19,7 @@ def _plain(self: object, memo: object = None) -> Any:
 
 
 class FrozenDict(dict[str, Any]):
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
     __deepcopy__ = _plain
@@ -29,7 +29,7 @@ class FrozenDict(dict[str, Any]):
 
 
 class FrozenList(list[Any]):
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
     append = clear = extend = insert = pop = remove = reverse = sort = _refuse
     __deepcopy__ = _plain

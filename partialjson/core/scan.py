@@ -49,11 +49,13 @@ class Scan(Context):
 
     def begin_line(self, i: i64, c: i64) -> None:
         """`c` is the first character of its line, white space aside."""
+        above = self._indent
         self._indent = indent = self.base + i - self.line_start
         self.line_start = -1
-        if indent == self.builder.top.member_indent or ch.is_closer(c):
-            return
-        if not (self._is_in_member() or ch.is_one_of(c, ",/#`)")):
+        top = self.builder.top
+        if ch.is_closer(c):
+            self.guesses.meet_closing_line(top, indent, above)
+        elif indent != top.member_indent and not (self._is_in_member() or ch.is_one_of(c, ",/#`)")):
             self.heed(self.guesses.meet_line(self, indent), i)
 
     def open_container(self, closer: i64, i: i64) -> None:

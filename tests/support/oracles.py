@@ -7,6 +7,7 @@ from itertools import groupby
 import jsonpatch
 
 import partialjson as pj
+from partialjson.core.wide import WIDE
 from support.reading import feed_all, join_deltas, outcome, spelled
 
 STRICT = {"extract": False, "repair": False}
@@ -125,6 +126,8 @@ def check_views(chunks, **options):
         return pj.stream(chunks, **options)
 
     snapshots, error = drain(stream())
+    if snapshots[1:] and spelled(snapshots[-2]) == spelled(snapshots[-1]):
+        assert len(snapshots.pop(-2)) > WIDE  # it was read-only, and the last one is plain
     spellings = [spelled(snapshot) for snapshot in snapshots]
     assert all(map(str.__ne__, spellings, spellings[1:]))
     for append in (False, True):

@@ -38,11 +38,12 @@ class Guesses:
         self._place: i64 = _LONG_AGO
         self._nesting = ""  # the kind of the last guess that added or dropped a bracket
         self._has_nesting = False
+        self._ends_unopened_block = False  # a closer has, by its indentation
         self._objection_to_nesting = ""
 
     def begin(self) -> None:
         self.last_string_token = self._place = _LONG_AGO
-        self.doubted_an_escape = self._has_nesting = False
+        self.doubted_an_escape = self._has_nesting = self._ends_unopened_block = False
         self._nesting = self._objection_to_nesting = ""
 
     def make(self, here: Context, kind: str, sort: i64) -> str:
@@ -64,6 +65,8 @@ class Guesses:
         """A wrong pick shows as brackets out of balance, unless another guess hides that."""
         if self._has_nesting and sort == LAST_NESTING:
             return _UNBALANCED
+        if self._ends_unopened_block and kind == "extra_bracket":
+            return _MISPLACED
         self._has_nesting = True
         if kind != "swapped_brackets":
             if self._nesting and self._nesting != kind:
@@ -81,6 +84,10 @@ class Guesses:
         here.top().member_indent = indent
         return ""
 
+    def meet_closing_line(self, frame: Frame, indent: i64, indent_above: i64) -> None:
+        if frame.indent < indent < indent_above and indent_above != frame.child_indent:
+            self._ends_unopened_block = True
+
     def meet_stray_backslash(self) -> str:
         return _BOTH_WAYS if self.doubted_an_escape else ""
 
@@ -93,6 +100,8 @@ def is_misplaced(here: Context, depth: i64, indent: i64) -> bool:
     """Whether a member's indentation puts it in another container than the one at `depth`."""
     frame = here.frame(depth)
     if 0 <= frame.member_indent < indent:
+        if depth < here.depth():
+            return indent == here.frame(depth + 1).member_indent
         return indent == frame.child_indent
     is_indented = frame.member_indent > frame.indent if frame.member_indent >= 0 else indent > 0
     return depth > 1 and is_indented and indent <= frame.indent

@@ -48,6 +48,24 @@ QUOTES = [
     ('{"a": "x"\n "b": "y" "c": "z""d": 1}', {"a": "x", "b": "y", "c": "z", "d": 1}),
     ('["a" "b"\n"c" 4 "d" {"e": 1}]', ["a", "b", "c", 4, "d", {"e": 1}]),
     ('{a: "x" b: "y"}', {"a": "x", "b": "y"}),
+    ('{"רמטכ"ל": "צה"ל", "b": ["ד"ר כהן", "it"s"]}', {'רמטכ"ל': 'צה"ל', "b": ['ד"ר כהן', 'it"s']}),
+    ('{"a": "print(f"x", "y")"}', {"a": 'print(f"x", "y")'}),
+    (
+        '["Ein „Ja", ein „Nein" und „Jein“, mehr", "x"]',
+        ['Ein „Ja", ein „Nein" und „Jein“, mehr', "x"],
+    ),
+    ('["„Ja", „Nein" sagt er"]', ['„Ja", „Nein" sagt er']),
+    ("{„a“: „b“}", {"a": "b"}),
+    (r'{"a": "say \"hi", then go", "b": 1}', {"a": 'say "hi", then go', "b": 1}),
+    (r'{"a": "x[\"k"] = \"y\"", "b": 1}', {"a": 'x["k"] = "y"', "b": 1}),
+    (r'["\"a", \"b\""]', ['"a", "b"']),
+    ('{"a": """"Doc."""", "b": """"""}', {"a": '"""Doc."""', "b": ""}),
+    (r"{\"a\": [\"x\ny\", \"say \\\"hi\\\"\"]}", {"a": ["x\ny", 'say "hi"']}),
+    (r'{"a": "v1", \"b\": 2}', {"a": "v1", "b": 2}),
+    (r'{\n "a": "x"\n, "b": ["y"\r\n\t], "c": null\n}', {"a": "x", "b": ["y"], "c": None}),
+    ('{`a`: `x "y"\n\\`z\\``, "b": ``}', {"a": 'x "y"\n`z`', "b": ""}),
+    ('{a:<|"|>C:\\new "x" <b>\n<|"|>,b:[<|"|><|"|>]}', {"a": 'C:\\new "x" <b>\n', "b": [""]}),
+    ('{\n "a": "D:\\\\data\\",\n "b": 1}', {"a": "D:\\data\\", "b": 1}),
 ]
 
 ESCAPES = [
@@ -78,9 +96,16 @@ ESCAPES = [
     (r'"\x41\U0001F600\v\0"', "A😀\v\0"),
     ('"one \\\ntwo \\\r\nthree"', "one two three"),
     (r'"C:\Music\"', "C:\\Music\\"),
+    (r'"\frac{1}{2} \times 3"', r"\frac{1}{2} \times 3"),
+    (r'"2 \times \beta"', r"2 \times \beta"),
+    (r'"So\n$a \neq b$, \\(\theta\\)"', "So\n$a \\neq b$, \\(\\theta\\)"),
+    (r'"strchr(s, \"\0\")"', r'strchr(s, "\0")'),
+    (r""" "c = '\x00'" """, r"c = '\x00'"),
+    (r""" "c = '\''" """, r"c = '\''"),
 ]
 
 VALID = [r'"C:\new\table"', r'"\fact \times 3"', r'"for a in x:\n\tpass"', r'"\\host\new"']
+VALID += [r'"one\fTwo"', r'"$$\nu = 1\tan$$"', r'"$5\text $6"', r'"$a$ \times $b$"']
 
 REFUSED = [
     '{"a": "say "hi", "b": 1}',
@@ -103,6 +128,13 @@ REFUSED = [
     '["a, "b", "c"]',
     '[{"a": "x}, {"a": "y"}]',
     r'{"a": "logs\today\app.log"}',
+    r'{"a": \"x "y"\"}',
+    r'{"a": \"x\\y\"}',
+    '{"a": `Hi ${name}`}',
+    '{"a": "going to the sho"b": 4}',
+    '{"a": "hello" he said."}',
+    '["x\\n": "y"]',
+    '[\n "x\\",\n "/y"\n]',
 ]
 
 
@@ -160,6 +192,12 @@ def test_an_ordinary_line_is_not_held_back():
 def test_lone_surrogates_are_replaced(text, value, repair):
     assert parse(text, repair=repair) == value
     assert set(repair_kinds(text, repair=repair)) == {"lone_surrogate"}
+
+
+def test_latex_in_valid_json_is_a_listed_repair_that_can_be_turned_off():
+    text = r'{"f": "\frac{1}{2}", "g": "$\theta$"}'
+    assert repair_kinds(r'["$\theta$"]') == repair_kinds(r'["\beta"]') == ["latex"]
+    assert parse(text, repair=False) == {"f": "\frac{1}{2}", "g": "$\theta$"}
 
 
 def test_a_raw_surrogate_pair_is_joined():

@@ -17,7 +17,13 @@ MENDED = [
     ("[\n #ai,\n #ml\n, # note\n #a0c4ff\n]", ["#ai", "#ml", "#a0c4ff"]),
     ("[1, #note here\n 2, // ...\n]", [1, 2]),
     ('{"a": x y // why\n}', {"a": "x y"}),
+    ('{"a" 1, "b""x", "c"true, "d" {"e" [2]}}', {"a": 1, "b": "x", "c": True, "d": {"e": [2]}}),
+    ('{"a"::1, "b": : "x", "c" = 2, "d" => [], e=3}', {"a": 1, "b": "x", "c": 2, "d": [], "e": 3}),
+    ('{\u200e"a"\u2060:\xad[1\u200d, true\u200f]}', {"a": [1, True]}),
     # Words.
+    ("[U.S., R & D, C++, N/A, Done!, ann@x.org]", "U.S.|R & D|C++|N/A|Done!|ann@x.org".split("|")),
+    ("[v1.2, user_12, 3/4/2020, http://x/?a=b]", ["v1.2", "user_12", "3/4/2020", "http://x/?a=b"]),
+    ("{\n a: one\n b: two\n}", {"a": "one", "b": "two"}),
     ("[NaN, -Infinity, undefined, TRUE, None]", [math.nan, -math.inf, None, True, None]),
     ('{"a": (), "b": (1,), "c": ("x", (2, 3))}', {"a": [], "b": [1], "c": ["x", [2, 3]]}),
     ("{$id: 1, first name: 2, 3: 4, a/b: 5}", {"$id": 1, "first name": 2, "3": 4, "a/b": 5}),
@@ -49,6 +55,9 @@ MENDED = [
     ('{{"a": {"b": {{}}}}}', {"a": {"b": {}}}),
     ('```json\n{"a": [1, 2\n```', {"a": [1, 2]}),
     ('```json\n{"a": "x"```', {"a": "x"}),
+    ('{{"a": {"b": 1}}', {"a": {"b": 1}}),
+    ('[{{"a": 1}, {"a": 2}]', [{"a": 1}, {"a": 2}]),
+    ('{\n {\n  "a": 1\n }\n}', {"a": 1}),
     # Several at once.
     (
         "Sure!\n```json\n{\n  rows: [\n    {'id': 1_000, 'ok': True,},  // first\n"
@@ -60,7 +69,6 @@ MENDED = [
 REFUSED = [
     ('{"a": , "b": 1}', "Expected a value"),
     ('{"a": }', "Expected a value"),
-    ("{a 1}", "Expected ':'"),
     ('{"a": 5 + 3}', "Expected ','"),
     ('{"a": <int>}', "Expected a value"),
     ('{"a": f(x)}', "Expected ','"),
@@ -96,7 +104,17 @@ REFUSED = [
     ('{"a": "f() {"} more"}', "too early"),
     ('["a["] more", "b": 1]', "too early"),
     ('{"a": 1}, "b"]', "too early"),
+    ('{"a: 1, "2": 3}', "Expected ':'"),
+    ('{"a": 1, b "x"}', "Expected ':'"),
+    ('{"a": ::1}', "Expected a value"),
+    ('{"a":::1}', "Expected a value"),
+    ('{"a": :red}', "Expected a value"),
+    ('{"a": 1, b\u200bc: 2}', "not a key"),
+    ('["a", 1\u200b2]', "not a JSON value"),
+    ("[1\u202f234]", "not a JSON value"),
 ]
+CODE = r"5*60|row_count|userName|data.rows|a + b|x - 1|1/3|$x|a=b|a\b|16:9|nil|MAX_SIZE"
+REFUSED += [(f'{{"a": {code}}}', "not a JSON value") for code in CODE.split("|")]
 
 CUT_OFF = [
     ('{"amount": 12', {}),
@@ -114,6 +132,10 @@ CUT_OFF = [
     ('{"a": ..., "b": 1}', {"b": 1}),
     ('{"rows": [{"a": 1}, {"a": 2}', {"rows": [{"a": 1}, {"a": 2}]}),
     ('```json\n{"a": [1,\n```', {"a": [1]}),
+    ('```json\n{"a": 1, "b": fa\n```', {"a": 1}),
+    ('```json\n{"a": 1, "b": 3.\n```', {"a": 1}),
+    ('```json\n{"a": 1, "b": 12```', {"a": 1}),
+    ('{"a": 1, "b": in rev ', {"a": 1}),
     ('"abc', "abc"),
 ]
 
