@@ -121,8 +121,20 @@ class Builder:
 
     def close_string(self) -> str:
         self.tell_text()
+        return self._end_string(self.text.take())
+
+    def close_string_as(self, value: str) -> str:
+        """The quicker way, for a string that has had no text added."""
+        if len(value) > 0:
+            self.changed = True
+            if self.listener is not None:
+                self.text.add(value)  # a listener may read it there
+                self.listener.delta(value)
+                self.text.take()
+        return self._end_string(value)
+
+    def _end_string(self, value: str) -> str:
         self.in_string = False
-        value = self.text.take()
         self._put(value)
         if self.listener is not None:
             self.listener.end(value)

@@ -37,9 +37,14 @@ class Lookahead:
             self.was_far = True
             return ch.FAR
         if i >= len(self.text):
-            self.starved = not self.final
+            self.wait()
             return ch.END
         return ord(self.text[i])
+
+    def wait(self) -> bool:
+        """Ask for more text, if more can come."""
+        self.starved = not self.final
+        return self.starved
 
     def skip_space(self, i: i64) -> i64:
         while ch.is_space(self.at(i)):

@@ -84,6 +84,8 @@ def _step_in_string(s: Scan, i: i64, verdict: Verdict) -> None:
     if step == do.CLOSE_STRING:
         if string.held is not None:
             _release(s, string.held, why_held_text_stands(s, string.held))
+        if string.has_inner_quote:
+            s.heed(s.guesses.meet_end_of_mended_string(s), i)
         s.close_string(i)
         return
     if step == do.REQUOTE:
@@ -97,14 +99,16 @@ def _step_in_string(s: Scan, i: i64, verdict: Verdict) -> None:
     elif step == do.HOLD_ESCAPE:
         _hold(s, i)
     elif step == do.ADD_STRAY:
-        if verdict.kind == "stray_backslash" and not s.raw_backslashes:
+        if text == "\\":  # one that JSON cannot read
             s.heed(s.guesses.meet_stray_backslash(), i)
         if string.held is not None:
             _release(s, string.held, verdict.kind)
         string.has_stray = s.raw_backslashes = True
+    if text == '"' and verdict.end == i + 2:
+        string.has_escaped_quote = True
     if len(verdict.kind) > 0:
         string.is_plain = False
-        if verdict.kind == "foreign_escape" and text != "'":
+        if verdict.kind == "foreign_escape" and text not in "'_":
             s.guesses.doubted_an_escape = True
         string.has_inner_quote = string.has_inner_quote or verdict.kind == "inner_quote"
         if verdict.kind == "control_character" and ch.is_line_end(ord(text[len(text) - 1])):
@@ -156,13 +160,11 @@ def _step_in_word(s: Scan, i: i64, verdict: Verdict) -> None:
         s.after_value()
     elif s.in_key:
         s.bare_keys = s.bare_keys or verdict.sort == do.SPELLING
-        s.close_key(cast(str, verdict.value), i)
-        s.word.end = s.key_end
+        s.close_bare_key(cast(str, verdict.value), i)
     else:
         s.bare_values = s.bare_values or verdict.kind == "unquoted_value"
         s.builder.open_string()
-        s.builder.add_text(cast(str, verdict.value))
-        s.close_string(i)
+        s.after_string(s.builder.close_string_as(cast(str, verdict.value)))
 
 
 def _number(s: Scan, written: str, text: str, i: i64) -> object:

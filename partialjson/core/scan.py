@@ -55,7 +55,9 @@ class Scan(Context):
         top = self.builder.top
         if ch.is_closer(c):
             self.guesses.meet_closing_line(top, indent, above)
-        elif indent != top.member_indent and not (self._is_in_member() or ch.is_one_of(c, ",/#`)")):
+        elif indent == top.member_indent:
+            top.child_indent = -1
+        elif not (self._is_in_member() or ch.is_one_of(c, ",/#`)")):
             self.heed(self.guesses.meet_line(self, indent), i)
 
     def open_container(self, closer: i64, i: i64) -> None:
@@ -100,7 +102,11 @@ class Scan(Context):
 
     def add_text(self, piece: str) -> None:
         string = self.string
-        string.last = ord(piece[len(piece) - 1])
+        size: i64 = len(piece)
+        last: i64 = ord(piece[size - 1])
+        if last == ch.COLON:
+            string.before_colon = ord(piece[size - 2]) if size > 1 else string.last
+        string.last = last
         if not string.is_plain:
             if string.contents is not None:
                 string.contents.observe(piece)
@@ -113,9 +119,12 @@ class Scan(Context):
         if self.in_key:
             self.close_key(self.builder.text.take(), i)
         else:
-            self.guesses.last_string = self.builder.close_string()
-            self.after_value()
-            self.guesses.last_string_token = self.guesses.tokens
+            self.after_string(self.builder.close_string())
+
+    def after_string(self, value: str) -> None:
+        self.after_value()
+        self.guesses.last_string = value
+        self.guesses.last_string_token = self.guesses.tokens
 
     def close_key(self, key: str, i: i64) -> None:
         self.key_end = self.base + i
@@ -123,6 +132,10 @@ class Scan(Context):
         self.guesses.tokens += 1
         self.in_key = False
         self.state = st.COLON
+
+    def close_bare_key(self, key: str, i: i64) -> None:
+        self.close_key(key, i)
+        self.word.end = self.key_end
 
     def open_word(self, is_key: bool, pos: i64) -> None:
         self.word.begin(pos)
@@ -169,10 +182,10 @@ class Scan(Context):
         self.ahead.was_far = False  # the locator's look has no part in this
         self.heed(self.guesses.make(self, kind, sort), i)
 
-    def mend(self, kind: str, i: i64) -> None:
+    def mend(self, kind: str, i: i64, opens_value: bool = False) -> None:
         """List a spelling at index `i`, or refuse it if repair is off."""
         self.need_repair(kind, i)
-        self.list_repair(kind, self.base + i)
+        self.list_repair(kind, self.base + i, opens_value)
 
     def need_repair(self, kind: str, i: i64) -> None:
         if not self.repair:

@@ -13,15 +13,16 @@ from partialjson.core import chars as ch
 from partialjson.core import states as st
 from partialjson.core.mending import apply
 from partialjson.core.repair import comments, escapes, quotes, raw_lines, structure, words
-from partialjson.core.repair.literals import JSON_CONSTANTS
+from partialjson.core.repair.literals import FOREIGN_CONSTANTS, JSON_CONSTANTS
 from partialjson.core.scan import Scan
-from partialjson.core.tokens import JSON_QUOTES
+from partialjson.core.tokens import JSON_QUOTES, SINGLE_QUOTES
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 # Up to here the digits and the power of ten are both exact floats, so one division rounds right.
 _EXACT_DIGITS: Final = 15
+_N: Final = 0x6E
 
 
 def read_document(s: Scan, text: str, i: i64) -> i64:
@@ -38,6 +39,7 @@ def read_document(s: Scan, text: str, i: i64) -> i64:
                 i += 1
                 if c == ch.NEWLINE:
                     s.line_start = s.base + i
+                    i = _after_spaces(text, i)
                 if i == n:
                     return n
                 c = ord(text[i])
@@ -55,6 +57,13 @@ def read_document(s: Scan, text: str, i: i64) -> i64:
     return i
 
 
+def _after_spaces(text: str, i: i64) -> i64:
+    n: i64 = len(text)
+    while 0 <= i < n and ord(text[i]) == ch.SPACE:  # the first bound saves the compiler a check
+        i += 1
+    return i
+
+
 def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
     state = s.state
     if state == st.SEPARATOR:
@@ -68,9 +77,12 @@ def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
     elif c == ch.QUOTE:
         s.open_string(JSON_QUOTES, state > st.FIRST_ITEM)
         return i + 1
-    elif ch.is_lower(c):
-        s.open_word(state > st.FIRST_ITEM, s.base + i)
-        return i
+    elif ch.is_lower(c) or ch.is_upper(c):
+        return _read_name(s, text, i)
+    elif c == ch.APOSTROPHE:
+        s.mend(SINGLE_QUOTES.kind, i, state <= st.FIRST_ITEM)
+        s.open_string(SINGLE_QUOTES, state > st.FIRST_ITEM)
+        return i + 1
     elif state <= st.FIRST_ITEM:
         if ch.is_digit(c) or c == ch.MINUS:
             s.state = st.DIGITS
@@ -100,7 +112,7 @@ def keep_plain_text(s: Scan, text: str) -> bool:
 
 def _after_plain_text(text: str, i: i64, quote: i64) -> i64:
     n: i64 = len(text)
-    while i < n:
+    while 0 <= i < n:
         c: i64 = ord(text[i])
         if c == quote or c == ch.BACKSLASH or c < ch.SPACE:
             break
@@ -113,28 +125,24 @@ def _after_plain_text(text: str, i: i64, quote: i64) -> i64:
 def _read_string(s: Scan, text: str, i: i64) -> i64:
     n: i64 = len(text)
     start = i
-    string = s.string
-    quote = string.quoting.quote
+    quote = s.string.quoting.quote
     i = _after_plain_text(text, i, quote)
-    c: i64 = ord(text[i - 1 if i == n else i])
-    if i == n and c != ch.COMMA:
-        s.add_text(text[start:i])
-        return i
-    if i > start and (i == n or c < ch.SPACE) and ord(text[i - 1]) == ch.COMMA:
+    c: i64 = ord(text[i]) if i < n else ch.END
+    if c == quote and _plainly_closes(s, text, start, i):
+        _close_string(s, text, start, i)
+        return i + 1
+    if c < ch.SPACE and i > start and ord(text[i - 1]) == ch.COMMA:
         i -= 1  # at the end of a line, it may be a separator after a missing quote
         c = ch.COMMA
-    closes = c == quote and string.is_plain and len(string.quoting.closer) == 0
-    if closes and s.in_key and string.last == ch.END and _plainly_closes(s, text, i):
-        s.close_key(text[start:i], i)
-        return i + 1
     if i > start:
         s.add_text(text[start:i])
-    if closes and _plainly_closes(s, text, i):
-        s.close_string(i)
-        return i + 1
-    here = s.look(text, i)
+    if i == n:
+        return n
     if c == ch.BACKSLASH:
-        return apply(s, i, escapes.at_backslash(here, i))
+        return _read_escape(s, text, i)
+    if i + 1 == n and ch.SPACE < c <= ch.COMMA and s.repair and s.ahead.wait():
+        return i
+    here = s.look(text, i)
     if c == quote:
         return apply(s, i, quotes.at_quote(here, i))
     if c <= ch.COMMA:
@@ -144,16 +152,50 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
     return apply(s, i, quotes.at_curly_quote(here, i))
 
 
-def _plainly_closes(s: Scan, text: str, i: i64) -> bool:
+def _plainly_closes(s: Scan, text: str, start: i64, i: i64) -> bool:
     """The common cases of `quotes.at_quote`."""
-    if s.in_key and s.string.quoting.quote == ch.QUOTE:
+    string = s.string
+    if not string.is_plain or len(string.quoting.closer) > 0:
+        return False
+    if s.in_key and string.quoting.quote == ch.QUOTE:
         return True
-    if i + 1 == len(text) or s.string.quotations > 0:
+    if i + 1 == len(text) or string.quotations > 0:
         return False
     c: i64 = ord(text[i + 1])
     if s.in_key:
         return c == ch.COLON
-    return ch.is_closer(c) or (c == ch.COMMA and not quotes.is_doubtful_ending(s))
+    if c == ch.COMMA:
+        return not quotes.is_doubtful_ending(s, ord(text[i - 1]) if i > start else string.last)
+    return c == ch.NEWLINE or ch.is_closer(c)
+
+
+def _close_string(s: Scan, text: str, start: i64, i: i64) -> None:
+    if s.string.last != ch.END:
+        if i > start:
+            s.add_text(text[start:i])
+        s.close_string(i)
+    elif s.in_key:
+        s.close_key(text[start:i], i)
+    else:
+        s.after_string(s.builder.close_string_as(text[start:i]))
+
+
+def _read_escape(s: Scan, text: str, i: i64) -> i64:
+    n: i64 = len(text)
+    string = s.string
+    if i + 2 < n:
+        c: i64 = ord(text[i + 1])
+        after: i64 = ord(text[i + 2])
+        decoded = escapes.plain_escape(string, c, after)
+        if len(decoded) > 0:
+            if c == ch.QUOTE and s.repair and not s.in_key:
+                string.quotations += quotes.change_in_quotations(string, after)
+                string.has_escaped_quote = True
+            s.add_text(decoded)
+            return i + 2
+    elif (i + 1 == n or ord(text[i + 1]) == _N) and s.repair and s.ahead.wait():
+        return i
+    return apply(s, i, escapes.at_backslash(s.look(text, i), i))
 
 
 def _read_number(s: Scan, text: str, i: i64) -> i64:
@@ -202,6 +244,28 @@ def number_to_word(s: Scan, i: i64) -> None:
     s.add_to_word(word)
 
 
+def _read_name(s: Scan, text: str, start: i64) -> i64:
+    """The common words, when the chunk holds all of one: a bare key, or a constant."""
+    n: i64 = len(text)
+    is_key = s.state > st.FIRST_ITEM
+    i = start
+    while 0 <= i < n and ch.is_ascii_alnum(ord(text[i])):
+        i += 1
+    c: i64 = ord(text[i]) if i < n and s.repair else ch.END
+    name = text[start:i]
+    if is_key and c == ch.COLON:
+        s.list_repair("unquoted_key", s.base + start)
+        s.close_bare_key(name, i)
+        s.bare_keys = True
+    elif not is_key and c == ch.COMMA and name in FOREIGN_CONSTANTS:
+        s.list_repair("constant", s.base + start, True)
+        s.add_scalar(FOREIGN_CONSTANTS[name])
+    else:
+        s.open_word(is_key, s.base + start)
+        s.add_to_word(name)
+    return i
+
+
 def _read_word(s: Scan, text: str, i: i64) -> i64:
     n: i64 = len(text)
     start = i
@@ -212,7 +276,8 @@ def _read_word(s: Scan, text: str, i: i64) -> i64:
     if i == n:
         return n
     c: i64 = ord(text[i])
-    if c == ch.COMMA and not s.in_key and not s.word.has_break and s.text() in JSON_CONSTANTS:
+    ends_value = (c == ch.COMMA or c == ch.NEWLINE) and not (s.in_key or s.word.has_break)
+    if ends_value and s.text() in JSON_CONSTANTS:
         s.add_scalar(JSON_CONSTANTS[s.builder.text.take()])
         return i
     return apply(s, i, words.at_break(s.look(text, i), i))

@@ -86,6 +86,8 @@ class OpenString:
     def __init__(self) -> None:
         self.quoting = JSON_QUOTES
         self.last: i64 = ch.END
+        self.before_colon: i64 = ch.END  # while `last` is one
+        self.has_escaped_quote = False
         self.quotations: i64 = 0  # opened inside it, and not yet closed
         self.is_plain = True  # all below is as it was at the start
         self.has_inner_quote = False
@@ -98,6 +100,7 @@ class OpenString:
         self.quoting = quoting
         self.last = ch.END
         self.quotations = 0
+        self.has_escaped_quote = False
         if not self.is_plain:
             self.is_plain = True
             self.has_inner_quote = self.has_raw_line = self.has_stray = False

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.options import Settings
-from partialjson.core.values import MISSING, same_value, unshare
+from partialjson.core.values import MISSING, plain_copy, same_value, unshare
 from partialjson.views.document import DocumentView
 
 
@@ -26,4 +27,8 @@ class Snapshots(DocumentView):
         self.out.append(snapshot)
 
     def closed(self) -> None:
-        unshare(self.last)  # nothing else will share its parts now
+        if isinstance(self.last, (FrozenDict, FrozenList)):  # a wide root: the last one is plain
+            self.last = plain_copy(self.last)
+            self.out.append(self.last)
+        else:
+            unshare(self.last)  # nothing else will share its parts now

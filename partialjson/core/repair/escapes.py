@@ -20,7 +20,7 @@ from partialjson.core.repair.context import Context
 from partialjson.core.repair.quotes import member_follows, quote_as_text
 from partialjson.core.repair.upcoming import NOT_FOUND
 from partialjson.core.repair.verdict import Verdict, refuse
-from partialjson.core.tokens import HeldText
+from partialjson.core.tokens import HeldText, OpenString
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -45,6 +45,19 @@ _FOLDER: Final = r"(?:^|[\w.%~:])\\\w[\w.-]+\Z"
 _FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*\Z"
 _OPEN_LITERAL: Final = r"[(=,\[] ?[bru]?'[^']*\Z"
 _LONGEST_FOLDER: Final = 64
+
+
+def plain_escape(string: OpenString, c: i64, after: i64) -> str:
+    """The common cases of `at_backslash`: what the escape of `c` is, or "" if it takes a rule."""
+    if not string.is_plain or string.quoting is not tokens.JSON_QUOTES:
+        return ""
+    if c == ch.QUOTE:
+        is_plain = string.quotations > 0 or (after > ch.SPACE and after != ch.COMMA)
+    elif c == _N or c == _T or c == _R:
+        is_plain = not (_may_follow_drive(string) or latex.may_start_command(c, after))
+    else:
+        is_plain = c == ch.BACKSLASH and string.last != ch.END
+    return _decode(c) if is_plain else ""
 
 
 def at_backslash(here: Context, i: i64) -> Verdict:
@@ -179,11 +192,15 @@ def _in_path(here: Context, i: i64) -> bool:
             return True
         if here.string.has_stray and re.search(_FOLDER, line[-_LONGEST_FOLDER:]):
             return True
-    return here.string.last == ch.COLON and _follows_drive(here, i)
+    return _may_follow_drive(here.string) and _follows_drive(here, i)
 
 
 def _last_line(here: Context) -> str:
     return here.contents().recent().rpartition("\n")[2]
+
+
+def _may_follow_drive(string: OpenString) -> bool:
+    return string.last == ch.COLON and ch.is_ascii_alnum(string.before_colon)
 
 
 def _follows_drive(here: Context, i: i64) -> bool:
@@ -237,7 +254,8 @@ def _at_escaped_quote(here: Context, i: i64, quote: str) -> Verdict:
     quoting = here.string.quoting
     if ord(quote) != quoting.quote or len(quoting.closer) > 0 or here.in_key:
         return Verdict(do.ADD_TEXT, i + 2, quote)
-    if here.depth() and _may_end_path(here, i + 1) and _is_path(here, i):
+    is_outside = here.depth() > 0 and not here.string.quotations
+    if is_outside and _may_end_path(here, i + 1) and _is_path(here, i):
         return Verdict(do.ADD_STRAY, i + 1, "\\").mends("stray_backslash", do.GUESS)
     if quoting.quote == ch.APOSTROPHE:
         return Verdict(do.ADD_TEXT, i + 2, quote)
@@ -246,9 +264,7 @@ def _at_escaped_quote(here: Context, i: i64, quote: str) -> Verdict:
 
 def _is_path(here: Context, i: i64) -> bool:
     """Its other backslashes may have been escaped."""
-    if _in_path(here, i):
-        return True
-    return not here.string.quotations and bool(re.search(_ROOT_OF_PATH, _last_line(here)))
+    return _in_path(here, i) or re.search(_ROOT_OF_PATH, _last_line(here)) is not None
 
 
 def _may_end_path(here: Context, i: i64) -> bool:

@@ -36,6 +36,7 @@ class Guesses:
         self.doubted_an_escape = False  # and read it as JSON does
         self._kind = ""
         self._place: i64 = _LONG_AGO
+        self._item_start: i64 = _LONG_AGO  # the last string with a quote that looked like one
         self._nesting = ""  # the kind of the last guess that added or dropped a bracket
         self._has_nesting = False
         self._ends_unopened_block = False  # a closer has, by its indentation
@@ -59,6 +60,8 @@ class Guesses:
         self._kind = kind
         self._place = place
         here.top().is_guessed = True
+        if kind == "inner_quote" and here.state == st.STRING_TEXT and _follows_item(here):
+            self._item_start = self.tokens
         return "" if sort == GUESS else self._make_nesting(kind, sort)
 
     def _make_nesting(self, kind: str, sort: i64) -> str:
@@ -73,6 +76,15 @@ class Guesses:
                 return _UNBALANCED
             self._nesting = kind
         return self._objection_to_nesting
+
+    def meet_end_of_mended_string(self, here: Context) -> str:
+        """A string with unescaped quotes may have taken in some of the document."""
+        if self._item_start == self.tokens and here.string.has_escaped_quote:
+            return "This string escapes its quotes, but for one that may have started another"
+        contents = here.contents()
+        if contents.open_brackets or contents.has_unmatched_closer:
+            return self._object_to_nesting(_UNBALANCED)
+        return ""
 
     def meet_repeated_key(self, frame: Frame) -> str:
         return _REPEATED_KEY if frame.is_guessed else self._object_to_nesting(_REPEATED_KEY)
@@ -105,6 +117,12 @@ def is_misplaced(here: Context, depth: i64, indent: i64) -> bool:
         return indent == frame.child_indent
     is_indented = frame.member_indent > frame.indent if frame.member_indent >= 0 else indent > 0
     return depth > 1 and is_indented and indent <= frame.indent
+
+
+def _follows_item(here: Context) -> bool:
+    contents = here.contents()
+    is_outside = not (here.top().is_object or contents.open_brackets)
+    return is_outside and contents.recent().rstrip().endswith(",")
 
 
 def _is_unfinished(text: str) -> bool:

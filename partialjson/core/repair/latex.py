@@ -81,15 +81,17 @@ def may_hold_latex(text: str | bytes) -> bool:
     return False
 
 
-def _may_start_command(first: i64, second: i64) -> bool:
+def may_start_command(first: i64, second: i64) -> bool:
     """For the letter of a tab or line break, and the character after it."""
+    if second < ch.UPPER_A:
+        return False
     letters = _AFTER_N if first == ord("n") else _AFTER_T if first == ord("t") else _AFTER_R
-    return second >= ch.UPPER_A and ch.is_one_of(second, letters)
+    return ch.is_one_of(second, letters)
 
 
 def command_at(a: Lookahead, i: i64, before: i64) -> str:
     """The command whose letters are at `i`, if any. `before` precedes its backslash."""
-    if ch.is_one_of(a.at(i), "nrt") and not _may_start_command(a.at(i), a.at(i + 1)):
+    if ch.is_one_of(a.at(i), "nrt") and not may_start_command(a.at(i), a.at(i + 1)):
         return ""
     end = i + 1
     while ch.is_lower(a.at(end)) or ch.is_upper(a.at(end)):

@@ -18,15 +18,13 @@ from partialjson.core.repair import verdict as do
 from partialjson.core.repair.context import Context
 from partialjson.core.repair.upcoming import NOT_FOUND
 from partialjson.core.repair.verdict import Verdict, refuse
+from partialjson.core.tokens import OpenString
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _UNDECIDED: Final = "Cannot tell whether this quote ends the string"
-_END_OF_ITEM: Final = r"[^\s(\[{=][\"'],\s*\Z"
-_WIDEST_GAP: Final = 64
 _KEY_SO_FAR: Final = r"[,\n]\s*[\"'][^\"']*\Z|\A[^\"']*\Z"
-_PYTHON_PREFIX: Final = r"(?<!\w)(?:[bfru]|rb|br|rf|fr)\Z"
 
 
 def at_quote(here: Context, i: i64) -> Verdict:
@@ -93,9 +91,8 @@ def _curly_quote_ends(here: Context, i: i64) -> bool:
     return upcoming.after_quoted_key(a, key) != NOT_FOUND
 
 
-def is_doubtful_ending(here: Context) -> bool:
+def is_doubtful_ending(here: Context, last: i64) -> bool:
     """Whether a quote and a comma may still be text, as in `3/4", wide` and `split(",")`."""
-    last = here.string.last
     may_go_on = ch.is_digit(last) or last == ch.OPEN_PAREN or last == ch.EQUALS
     return may_go_on and here.top().is_object
 
@@ -108,6 +105,8 @@ def _json_goes_on(here: Context, i: i64) -> bool:
     """Whether what follows the quote at `i` can follow a value."""
     a, string, top = here.ahead, here.string, here.top()
     is_clean = not (string.has_inner_quote or string.quotations)
+    if is_clean and ch.is_line_end(a.at(i + 1)):
+        return True
     j = a.skip_space(i + 1)
     if is_clean and a.at(j) == ch.BACKSLASH:
         end = upcoming.skip_gap(a, j)
@@ -118,7 +117,7 @@ def _json_goes_on(here: Context, i: i64) -> bool:
     if ch.is_closer(c) or c == top.closer:
         return is_clean or _closers_go_on(here, j)
     if ch.is_comma(c):
-        if is_clean and c == ch.COMMA and not is_doubtful_ending(here):
+        if is_clean and c == ch.COMMA and not is_doubtful_ending(here, string.last):
             return True
         return member_follows(here, upcoming.skip_gap(a, j + 1))
     if upcoming.is_fence(a, j) or a.line_ends(i, j):
@@ -201,35 +200,33 @@ def _is_structure(here: Context, i: i64) -> bool:
 
 
 def _has_run_into_structure(here: Context, after: i64) -> bool:
-    """Whether a quote that would close a quotation rather ends a key, or starts or ends a value."""
+    """Whether a quote that would close a quotation rather ends a key, or a value."""
     contents = here.contents()
     if contents.open_brackets:
         return ch.is_colon(after) and contents.has_unmatched_closer
     if ch.is_colon(after):
         return contents.has_unmatched_closer or bool(re.search(_KEY_SO_FAR, contents.recent()))
-    if after == here.top().closer and after != ch.CLOSE_PAREN:
-        return True
-    return re.search(_END_OF_ITEM, contents.recent(_WIDEST_GAP)) is not None
-
-
-def _may_open_quotation(before: i64) -> bool:
-    return before == ch.END or ch.is_space(before) or ch.is_one_of(before, "([{=")
+    return after == here.top().closer and after != ch.CLOSE_PAREN
 
 
 def quote_as_text(here: Context, end: i64, quote: str) -> Verdict:
-    """Add the quote that ends at `end`. It opens a quotation, closes one, or stands alone."""
-    before, after = here.string.last, here.ahead.at(end)
-    if here.string.quotations:
-        nests = before == ch.SPACE and ch.is_alnum(after)
-        return Verdict(do.OPEN_QUOTATION if nests else do.CLOSE_QUOTATION, end, quote)
-    if _may_open_quotation(before):
-        opens = not (ch.is_space(before) and ch.is_space(after))
-    elif ch.are_spaced_letters(before, after):  # as in a Hebrew abbreviation
-        opens = re.search(_PYTHON_PREFIX, here.contents().recent(3)) is not None
-    else:
-        is_apostrophe = ch.straight_quote(ord(quote)) == ch.APOSTROPHE and not ch.is_alnum(after)
-        opens = not (ch.is_digit(before) or is_apostrophe)
-    return Verdict(do.OPEN_QUOTATION if opens else do.ADD_TEXT, end, quote)
+    """Add the quote that ends at `end`."""
+    change = change_in_quotations(here.string, here.ahead.at(end))
+    step = do.ADD_TEXT if change == 0 else do.OPEN_QUOTATION if change > 0 else do.CLOSE_QUOTATION
+    return Verdict(step, end, quote)
+
+
+def change_in_quotations(string: OpenString, after: i64) -> i64:
+    """1 if a quote before `after` opens a quotation, -1 if it closes one, 0 if it stands alone."""
+    before = string.last
+    if string.quotations:
+        return 1 if before == ch.SPACE and ch.is_alnum(after) else -1
+    if before == ch.END or ch.is_space(before):
+        return 0 if ch.is_space(after) else 1
+    if ch.are_spaced_letters(before, after):  # as in a Hebrew abbreviation, but not in `f"x"`
+        return 1 if ch.is_one_of(before, "bfru") else 0
+    is_possessive = string.quoting.quote == ch.APOSTROPHE and ch.is_lower(before)
+    return 0 if ch.is_digit(before) or is_possessive else 1
 
 
 def has_run_on(here: Context) -> bool:

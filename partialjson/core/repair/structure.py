@@ -34,8 +34,16 @@ def at_unexpected(here: Context, i: i64, c: i64) -> Verdict:
 
 def _mend(here: Context, i: i64, c: i64) -> Verdict | None:
     a, state = here.ahead, here.state
-    if state <= st.KEY and (c == ch.APOSTROPHE or ch.is_ascii_alnum(c)):
-        return _at_member(here, i, c)
+    is_after_key = state == st.VALUE and here.top().is_object
+    if ch.is_closer(c) or c == ch.CLOSE_PAREN or ch.is_comma(c):
+        if state == st.COLON:
+            return colons.reopen_key(here, i, c)
+        if is_after_key or here.depth() == 0:  # a value cannot be made up
+            return None
+        if not ch.is_comma(c):
+            return brackets.at_closer(here, i, c)
+        kind = "full_width" if state == st.SEPARATOR else "extra_comma"
+        return Verdict(do.PASS_COMMA, i + 1).mends(kind)
     reopened = colons.reopen_key(here, i, c) if state == st.COLON else None
     if reopened is not None:
         return reopened
@@ -49,16 +57,8 @@ def _mend(here: Context, i: i64, c: i64) -> Verdict | None:
         return brackets.at_closing_fence(here, i) if here.fenced else None
     if state == st.COLON:
         return colons.at_colon_due(here, i, c)
-    is_after_key = state == st.VALUE and here.top().is_object
     if c == ch.COLON and is_after_key:
         return colons.at_second_colon(here, i)
-    if ch.is_closer(c) or c == ch.CLOSE_PAREN or ch.is_comma(c):
-        if is_after_key or here.depth() == 0:  # a value cannot be made up
-            return None
-        if not ch.is_comma(c):
-            return brackets.at_closer(here, i, c)
-        kind = "full_width" if state == st.SEPARATOR else "extra_comma"
-        return Verdict(do.PASS_COMMA, i + 1).mends(kind)
     return _at_comma_due(here, i, c) if state == st.SEPARATOR else _at_member(here, i, c)
 
 

@@ -31,8 +31,11 @@ _PARTS_OF_TEXT: Final = (
     r"(?:[a-z][a-z0-9+.-]*://|www\.|(?:~|\.\.?)?/)[^\\]*",  # a URL, a path
 )
 _PART_OF_TEXT: Final = rf"(?:{'|'.join(_PARTS_OF_TEXT)})[.!?]?"
-# Half a literal, half a number, a Python string with a prefix, or a name in camel case.
-_NOT_TEXT: Final = r"tru|fals?|nul|nil|[+-]?[0-9.]+[eE][+-]?|[ubrf]'.*|[a-z]{2,}[A-Z][a-z]\w*"
+# Half a literal, half a number, a Python string with a prefix, a name in camel case, a difference.
+_NOT_TEXT: Final = (
+    r"tru|fals?|nul|nil|[+-]?[0-9.]+[eE][+-]?|[ubrf]'.*|[a-z]{2,}[A-Z][a-z]\w*"
+    r"|(?=.*\.)[0-9.]+-[0-9.]+"
+)
 _KEY_ESCAPE: Final = r"((?:\\u[0-9a-fA-F]{4})+)|\\_"
 _TO_ASCII: Final = str.maketrans("−–－．０１２３４５６７８９", "---.0123456789")
 
