@@ -14,7 +14,7 @@ from support.reading import load_cases
 corpus = Path(sys.argv[1])
 corpus.mkdir(parents=True, exist_ok=True)
 for case in load_cases():
-    (corpus / case["id"]).write_bytes(bytes(target.HEADER) + case["text"].encode()[:300])
+    (corpus / case["id"]).write_bytes(bytes(target.HEADER) + case["text"].encode())
 
 atheris.Setup(sys.argv, target.check)
 atheris.Fuzz()

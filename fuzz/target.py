@@ -1,6 +1,7 @@
 """Turns the fuzzer's bytes into options and chunks, and checks the oracles on them."""
 
 import random
+import re
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -24,9 +25,16 @@ OPTIONS = [
 DEEPEST = 60  # the oracles recurse, though the parser does not
 
 
+def stretched(text):
+    """Repeat each character that a NUL follows, up to the end of the look-ahead or past it."""
+    return re.sub(rb"(.)\0(.?)", lambda m: m[1] * (100 + sum(m[2])), text, count=4, flags=re.DOTALL)
+
+
 def check(data, every_oracle=False):
     flags, seed = data[:HEADER].ljust(HEADER, b"\0")
     text = data[HEADER:]
+    if flags & 0x40:
+        text = stretched(text)
     if not flags & 0x80:
         text = text.decode(errors="surrogateescape")
     rng = random.Random(seed)

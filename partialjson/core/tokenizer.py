@@ -140,7 +140,7 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
         return n
     if c == ch.BACKSLASH:
         return _read_escape(s, text, i)
-    if i + 1 == n and ch.SPACE < c <= ch.COMMA and s.repair and s.ahead.wait():
+    if i + 1 == n and ch.SPACE < c <= ch.COMMA and s.repair and s.builder.depth and s.ahead.wait():
         return i
     here = s.look(text, i)
     if c == quote:

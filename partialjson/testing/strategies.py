@@ -51,7 +51,9 @@ def chunkings(text: AnyStr) -> st.SearchStrategy[list[AnyStr]]:
 
 def json_values(*, containers_only: bool = False) -> st.SearchStrategy[Any]:
     """JSON values, with strings that look like fences, comments, tags and closers."""
-    pieces = st.sampled_from(_LOOKALIKES) | st.text(st.characters(codec="utf-8"), max_size=4)
+    # Between dollars, a tab and `imes` would be read as LaTeX.
+    characters = st.characters(codec="utf-8", exclude_characters="$")
+    pieces = st.sampled_from(_LOOKALIKES) | st.text(characters, max_size=4)
     strings = st.lists(pieces, max_size=5).map("".join)
     numbers = st.integers() | st.floats(allow_nan=False, allow_infinity=False)
     prices = st.integers(-(10**9), 10**9).map(lambda cents: cents / 100)

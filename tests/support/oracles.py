@@ -7,6 +7,7 @@ from itertools import groupby
 import jsonpatch
 
 import partialjson as pj
+from partialjson.core.repair.latex import may_hold_latex
 from partialjson.core.wide import WIDE
 from support.reading import feed_all, join_deltas, outcome, spelled
 
@@ -51,10 +52,16 @@ def check_against_json(text):
     ours = outcome(lambda: feed_all(parser, [text]))
     if ours[0] is pj.LimitError:
         return
-    assert ours == json.dumps(json.loads(_utf_8(json.dumps(value, ensure_ascii=False))))
+    exact = json.dumps(json.loads(_utf_8(json.dumps(value, ensure_ascii=False))))
     assert isinstance(strict, str) != bool(constants)
-    assert constants or strict == ours
-    assert {repair.kind for repair in parser.repairs} <= {"lone_surrogate", "constant"}
+    assert constants or strict == exact
+    kinds = {repair.kind for repair in parser.repairs}
+    if "latex" in kinds:
+        assert may_hold_latex(text)
+        assert isinstance(ours, str)
+    else:
+        assert ours == exact
+        assert kinds <= {"lone_surrogate", "constant"}
 
 
 def _utf_8(text):

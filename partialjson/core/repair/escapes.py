@@ -52,7 +52,7 @@ def plain_escape(string: OpenString, c: i64, after: i64) -> str:
     if not string.is_plain or string.quoting is not tokens.JSON_QUOTES:
         return ""
     if c == ch.QUOTE:
-        is_plain = string.quotations > 0 or (after > ch.SPACE and after != ch.COMMA)
+        is_plain = string.quotations > 0 or not (ch.is_space(after) or after == ch.COMMA)
     elif c == _N or c == _T or c == _R:
         is_plain = not (_may_follow_drive(string) or latex.may_start_command(c, after))
     else:
