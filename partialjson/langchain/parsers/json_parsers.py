@@ -11,8 +11,7 @@ from pydantic import SkipValidation, TypeAdapter, model_validator
 
 from partialjson import _views
 from partialjson._loads import loads
-from partialjson._pipeline import Pipeline, Pull
-from partialjson.core.errors import TruncatedError
+from partialjson._pipeline import Pipeline
 from partialjson.langchain.parsers.base import StreamingParser
 from partialjson.langchain.parsers.document import DocumentPatches, DocumentSnapshots, FinalDocument
 from partialjson.langchain.runtime.errors import BAD_REPLY, translate
@@ -31,13 +30,14 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
 
     def _final_value(self, reply: str | BaseMessage) -> Any:
         """By `loads`, which is far quicker on a whole text, unless that may be unfinished."""
-        if self.allow_truncated:
+        pipeline = Pipeline(RawReply())
+        pipeline.push(reply)
+        pipeline.finish()
+        if self.allow_truncated or pipeline.failure is not None:
             return super()._final_value(reply)
+        text, reason = "".join(pipeline.drain()), pipeline.ending().reason
         try:
-            text = "".join(Pull(Pipeline(RawReply()), iter([reply])))
-            return loads(text, **self._options())
-        except TruncatedError:
-            return super()._final_value(reply)
+            return loads(text, finish_reason=reason, **self._options())
         except BAD_REPLY as error:
             raise translate(error, [reply]) from error
 
@@ -68,7 +68,7 @@ class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser, Generic
     @model_validator(mode="after")
     def _check_schema(self) -> Any:
         if isinstance(self.pydantic_object, dict):  # a class may not be fully defined yet
-            _views.final_value(self._options())
+            _views.check(self._options())
         return self
 
     @property

@@ -17,9 +17,11 @@ from partialjson.langchain.parsers.calls import CallFormat
 from partialjson.langchain.parsers.json_parsers import JsonOutputParser, PydanticOutputParser
 from partialjson.langchain.parsers.retrying import Retrying
 from partialjson.langchain.parsers.tool_parsers import JsonOutputKeyToolsParser, PydanticToolsParser
-from partialjson.langchain.runtime.internals import reads_last_text_block
+from partialjson.langchain.runtime.internals import provider_of
 
 T = TypeVar("T")
+
+_MODELS = (RunnableBinding, BaseChatModel)
 
 
 @overload
@@ -64,11 +66,10 @@ def structured(
         "tools" in bound and "tools" not in kwargs
     )
     parser = _tool_parser(schema, options) if as_tool else _text_parser(schema, options)
-    answer = AnswerStep(parser, include_raw, reads_last_text_block(steps[-1]))
+    # Claude may draft its JSON before it uses a server's tool.
+    last_block = not as_tool and "anthropic" in provider_of(model)
+    answer = AnswerStep(parser, include_raw, last_block)
     return Retrying(request, answer, retries) if retries else request | answer
-
-
-_MODELS = (RunnableBinding, BaseChatModel)
 
 
 def _as_json_schema(schema: Any) -> dict[str, Any]:

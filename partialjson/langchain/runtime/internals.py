@@ -29,13 +29,7 @@ def as_parent(config: RunnableConfig) -> Iterator[None]:
         var_child_runnable_config.reset(token)
 
 
-def provider_of(model: Any) -> str | None:
+def provider_of(model: Any) -> str:
     """The name by which traces know a chat model's integration."""
     describe: Any = getattr(model, "_get_ls_params", dict)  # a wrapper may have none
-    provider: str | None = describe().get("ls_provider")
-    return provider
-
-
-def reads_last_text_block(parser: object) -> bool:
-    """Whether an integration's own parser passes over all text blocks but the last."""
-    return any(base.__name__ == "_LastTextBlock" for base in type(parser).__mro__)
+    return describe().get("ls_provider") or ""

@@ -57,9 +57,8 @@ class EarlyMatches:
     def _reader_for(self, source: Source) -> Any:
         if source.is_text and not source.schemas:
             settings = Settings({**source.options, "on_repair": None})
-            return Pipeline(
-                Items(settings, self._path, False, lambda item, path: (path, plain_copy(item)))
-            )
+            view = Items(settings, self._path, False, lambda item, path: (path, plain_copy(item)))
+            return Pipeline(view)
         return source.new_stage() if all(map(_views.keeps_values, source.schemas)) else None
 
     def _read_items(self, pipeline: Pipeline, chunks: list[Any]) -> Iterator[tuple[Path, Any]]:
@@ -77,7 +76,7 @@ class EarlyMatches:
         """A model or other container may yet gain defaults, and a set has no order to walk in."""
         if is_match and not (is_single(part) and same_value(part_at(self._before, path), part)):
             return False
-        if part is None and isinstance(path[-1], int):  # it may stand for an invalid item
+        if part is None and path and isinstance(path[-1], int):  # it may stand for an invalid item
             return False
         is_complete = self._is_complete(path, part, is_match)
         return is_complete and not is_unordered(part_at(self._now, path[:-1]))

@@ -101,6 +101,10 @@ def test_an_error_of_the_source_passes_through():
     assert raised.value is failure
 
 
+def test_a_normal_stop_closes_the_brackets_both_ways():
+    assert ending(parsing('{"a": [1]', "stop")) == {"a": [1]}
+
+
 def test_options():
     assert ending(parsing('{"a": 1, "b": 2', allow_truncated=True)) == {"a": 1}
     assert ending(parsing("[1]\n[2]", choose="last")) == [2]

@@ -21,7 +21,7 @@ from support.chains import (
     replay,
     streamed,
 )
-from support.server import NATIVE, Call, Reply, events, whole
+from support.server import NATIVE, Call, Reply, events, skip_if_refusals_are_dropped, whole
 
 import partialjson as pj
 from partialjson.langchain import extract_country_names, select_text, structured
@@ -124,7 +124,7 @@ def test_a_json_schema_validates(wrap):
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("stale", ['{"countries": []}', '{"countries": [{"name": ]]'])
-def test_only_the_last_text_block_counts_where_the_stock_method_says_so(server, way, stale):
+def test_only_the_last_text_block_of_claude_counts(server, way, stale):
     search = {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}}
     first, last = (events("anthropic", Reply(text)) for text in (stale, TEXT))
     items = [*first[:-2], {"type": "content_block_start", "index": 1, "content_block": search}]
@@ -135,7 +135,6 @@ def test_only_the_last_text_block_counts_where_the_stock_method_says_so(server, 
     server.script(Reply(items=items, body=body))
     tools = [{"type": "web_search_20250305", "name": "web_search"}]
     model = server.chat_model("anthropic", model_kwargs={"tools": tools})
-    assert model.with_structured_output(Countries, method="json_schema").invoke("hi") == VALID
     assert WAYS[way](structured(model, Countries, method="json_schema")) == VALID
 
 
@@ -237,18 +236,25 @@ def test_any_bad_reply_goes_back_in_a_valid_conversation(server, model, reply):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_a_cut_or_a_refusal_is_not_retried(server, model, way):
+def test_a_cut_is_not_retried(server, model, way):
     chain = structured(model, Countries, method="function_calling", retries=2)
     for reply, kind in [
         (saying(TEXT[:-4], finish="length"), pj.TruncatedError),
         (saying(INVALID, finish="length"), OutputParserException),
         (Reply("Let me", finish="length"), pj.TruncatedError),
-        (Reply(refusal="No."), (ModelRefusalError, OutputParserException)),
     ]:
         server.script(reply, answer)
         with pytest.raises(kind):
             WAYS[way](chain)
         assert len(server.requests) == 1
+
+
+def test_a_refusal_is_not_retried(server, model):
+    skip_if_refusals_are_dropped(server, model)
+    server.script(Reply(refusal="No."))
+    chain = structured(model, Countries, method="function_calling", retries=2)
+    raised_both_ways(chain, ModelRefusalError)
+    assert len(server.requests) == 2
 
 
 def trying(*texts, schema=Countries, **options):

@@ -6,10 +6,8 @@ import inspect
 import pytest
 from langchain_core import output_parsers as stock
 from langchain_core.runnables import Runnable, RunnableGenerator, RunnableLambda, ensure_config
-from support.chains import Countries
 
 from partialjson.langchain.runtime import internals
-from partialjson.providers.langchain_ending import GIVE_A_REASON
 
 
 def test_the_handler_of_events_has_taps():
@@ -40,17 +38,9 @@ def test_a_parent_is_inherited():
     assert ensure_config()["tags"] == []
 
 
-def test_the_parser_that_reads_the_last_text_block(server):
-    chains = [
-        server.chat_model(protocol).with_structured_output(Countries, method="json_schema")
-        for protocol in ("anthropic", "gemini")
-    ]
-    assert [internals.reads_last_text_block(chain.last) for chain in chains] == [True, False]
-
-
-@pytest.mark.parametrize("protocol", ["cohere", "ollama"])
-def test_an_integration_whose_chunks_do_not_name_it(server, protocol):
-    assert internals.provider_of(server.chat_model(protocol)) in GIVE_A_REASON
+@pytest.mark.parametrize("protocol", ["anthropic", "cohere", "ollama"])
+def test_a_model_names_its_integration(server, protocol):
+    assert internals.provider_of(server.chat_model(protocol)) == protocol
 
 
 @pytest.mark.parametrize(
