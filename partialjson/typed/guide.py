@@ -12,7 +12,7 @@ from partialjson.core.lookahead import REACH
 from partialjson.core.paths import Step, exact_path
 from partialjson.core.reader import Reader
 from partialjson.core.repairs import Repair
-from partialjson.core.values import MISSING, Path, value_at
+from partialjson.core.values import MISSING, Path
 from partialjson.typed.align.aligner import Aligner
 from partialjson.typed.align.alignment import SINGLE_ITEM
 from partialjson.typed.align.bare_value import BareValue, may_be_bare
@@ -26,7 +26,7 @@ from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import ANYTHING, Node
 from partialjson.typed.schema.schema import Schema
 from partialjson.typed.validate.validator import Validation, Validator
-from partialjson.views.guide import Guide
+from partialjson.views.guide import Guide, value_so_far
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -172,17 +172,14 @@ class SchemaGuide(Guide):
     def locate(self, path: object) -> Path:
         steps: tuple[Step, ...] = self._schema.steps(path)
         keys = exact_path(steps)
-        if not any([step.aliases for step in steps]):
-            return keys
-        found: list[str | int] = []
-        value = self._live.aligned.peek()
+        found: Path = ()
         for key, step in zip(keys, steps, strict=True):
-            given = [
-                one for one in (key, *step.aliases) if isinstance(value, dict) and one in value
-            ]
-            found.append(given[0] if given else key)
-            value = value_at(value, (found[-1],))
-        return tuple(found)
+            given = [one for one in step.aliases if self._has((*found, one))]
+            found += (given[0] if given and not self._has((*found, key)) else key,)
+        return found
+
+    def _has(self, path: Path) -> bool:
+        return value_so_far(self._live.aligned, path) is not MISSING
 
     def _alignments(self) -> list[tuple[str, Path]]:
         return self._live.repairs if self._final_repairs is None else self._final_repairs

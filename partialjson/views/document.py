@@ -13,8 +13,8 @@ from partialjson.core.paths import exact_path
 from partialjson.core.reader import Reader
 from partialjson.core.repairs import Repair
 from partialjson.core.scan import Scan
-from partialjson.core.values import MISSING, Path, value_at
-from partialjson.views.guide import Guide
+from partialjson.core.values import MISSING, Path, is_container, value_at
+from partialjson.views.guide import Guide, value_so_far
 from partialjson.views.view import DOCUMENT, SEVERAL_MESSAGES, View
 
 
@@ -135,7 +135,9 @@ class DocumentView(View):
             path = path if self.guide is None else self.guide.locate(path)
         except ValueError:
             return MISSING
-        return value_at(self.shown().peek(), path)
+        builder = self.shown()
+        value = value_so_far(builder, path)
+        return value_at(builder.peek(), path) if is_container(value) else value
 
     def locate(self, path: object) -> Path:
         """The one place in the document that a user's `path` names."""

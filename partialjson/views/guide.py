@@ -7,7 +7,7 @@ from typing import Any
 from partialjson.core.builder import Builder
 from partialjson.core.ending import Ending
 from partialjson.core.repairs import Repair
-from partialjson.core.values import Path
+from partialjson.core.values import Path, value_at
 
 
 class Guide:
@@ -47,3 +47,10 @@ class Guide:
     def locate(self, path: object) -> Path:
         """Where a path of field names or aliases leads. `ValueError` if it can lead nowhere."""
         raise NotImplementedError
+
+
+def value_so_far(builder: Builder, path: Path) -> object:
+    """What is at `path`, or `MISSING`, with no copy made. An open container may lack its string."""
+    if builder.in_string and len(path) == builder.depth and builder.path(True) == path:
+        return builder.text.read()
+    return value_at(builder.frames[0].items, (0, *path))

@@ -76,6 +76,9 @@ class PartialBuilder(Listener):
         if level == 0:
             root = self._top.show(child)
             return set(root) if isinstance(root, set) else shallow_copy(root)
+        for container in self._open_containers:
+            if container.copies is not None:
+                container.copies.reclaim()
         while level > 0:
             container = self._open_containers[level]
             child = _wrapped(container.show(child), container.roots)

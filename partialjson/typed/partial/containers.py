@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, final
 
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.values import MISSING
+from partialjson.core.wide import WIDE, WideCopies
 from partialjson.typed.partial.factory import PartialFactory
 from partialjson.typed.partial.shared import SharedDict, SharedList, SharedSet
 from partialjson.typed.partial.whole_values import WholeValues
@@ -21,6 +22,7 @@ class OpenContainer:
         self.wholes = wholes
         self.roots: list[PartialFactory] | None = None  # the RootModels around it, outermost first
         self.replaced = False  # a value that was shown has been replaced
+        self.copies: WideCopies | None = None  # once it is wide
 
     def enter(self, key: Any) -> Node | None:
         """The member at `key` starts. Gives its node, or `None` if it has to be whole first."""
@@ -94,6 +96,9 @@ class OpenList(OpenContainer):
     def show(self, child: object) -> object:
         if child is not MISSING:
             self._fill_gap()
+        if len(self._items) > WIDE and self.node.collection is list:
+            self.copies = self.copies or WideCopies(FrozenList if self.node is ANYTHING else SharedList)
+            return self.copies.copy_list(self._items, len(self._items), child)
         items = self._items.copy()
         if child is not MISSING:
             items.append(child)
@@ -139,7 +144,7 @@ class OpenMapping(OpenContainer):
     def __init__(self, node: Node, wholes: WholeValues) -> None:
         super().__init__(node, wholes)
         self._members: dict[Any, object] = {}
-        self._key: object = MISSING
+        self._key: Any = ""
 
     def enter(self, key: Any) -> Node | None:
         if self.node.keys is not None:
@@ -152,6 +157,8 @@ class OpenMapping(OpenContainer):
 
     def put(self, value: object) -> None:
         self._members[self._key] = value
+        if self.copies is not None:
+            self.copies.whole_keys.append(self._key)
 
     def take(self, key: Any, value: object) -> bool:
         member = self.wholes.partial(self.enter(key) or LEFT_OUT, value)
@@ -162,8 +169,12 @@ class OpenMapping(OpenContainer):
     def forget(self, key: Any) -> None:
         if self.enter(key) is not None:
             self._members.pop(self._key, None)
+            self.copies = None
 
     def show(self, child: object) -> object:
+        if len(self._members) > WIDE and self.node.keys is None:
+            self.copies = self.copies or WideCopies(FrozenDict if self.node is ANYTHING else SharedDict)
+            return self.copies.copy_dict(self._members, self._key, child)
         copy = self._members.copy()
         if child is not MISSING:
             copy[self._key] = child

@@ -1,4 +1,5 @@
 import copy
+import json
 from datetime import date
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -251,3 +252,21 @@ def test_a_union_with_two_levels_of_tags():
     seen = partials('{"age": 9, "kind": "cat", "name": "Tom"}', either)
     assert {type(one) for one in seen} == {pj.partial_model(Tomcat)}
     assert [one.name for one in seen[-3:]] == ["T", "To", "Tom"]
+
+
+@pytest.mark.parametrize("keep_every", [1, 3, 1000])
+def test_a_wide_container_is_right_in_every_snapshot_that_is_kept(keep_every):
+    names = [f"n{i}" for i in range(80)]
+    for schema, value in [
+        (list[list[str]], [names] * 2),
+        (dict[str, m.City], {name: {"name": name} for name in names}),
+    ]:
+        text = json.dumps(value)
+        chunks = [text[i : i + 3] for i in range(0, len(text), 3)]
+        expected = [repr(one) for one in list(pj.stream(chunks, schema=schema))]
+        kept = {}
+        for i, snapshot in enumerate(pj.stream(chunks, schema=schema)):
+            assert repr(snapshot) == expected[i]
+            if i % keep_every == 0:
+                kept[i] = snapshot
+        assert all(repr(snapshot) == expected[i] for i, snapshot in kept.items())
