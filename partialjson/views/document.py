@@ -112,7 +112,8 @@ class DocumentView(View):
         return self.refusal is None
 
     def is_whole(self) -> bool:
-        return self.reader.shown().is_whole()
+        written = self.reader.shown()
+        return written.is_whole() and written.depth == 0  # an adjacent object may be open
 
     def switch_message(self, resumed: bool) -> None:
         """Prose may come first, as when an agent says what it will do. A document may not."""

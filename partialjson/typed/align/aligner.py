@@ -226,7 +226,7 @@ class Aligner:
             inner = self._try(node, members[key], depth + 1)
             readings.append(inner.inside(ENVELOPE, inner.value))
         item = self._try_single_item(node, members, depth)
-        if item is not None and item.is_telling_object():
+        if item is not None and item.is_telling_object() and _takes_object(node.inner or ANYTHING):
             readings.append(item.inside(SINGLE_ITEM, [item.value], 0))
         return self._choose(node, members, readings, depth)
 
@@ -451,6 +451,10 @@ def _is_alike(node: Node, value: object) -> bool:
     if isinstance(value, dict):
         return node.kind == kinds.FIELDS or node.kind == kinds.MAPPING
     return node.kind == kinds.ARRAY if isinstance(value, list) else node.kind < kinds.ARRAY
+
+
+def _takes_object(node: Node) -> bool:
+    return any([one.kind <= kinds.OPAQUE or one.kind > kinds.ARRAY for one in node.alternatives])
 
 
 def _takes_any_text(node: Node) -> bool:
