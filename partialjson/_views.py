@@ -8,6 +8,7 @@ Not compiled: it runs once for each stream.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from partialjson.core.options import Settings
@@ -168,6 +169,11 @@ def _guided(view: DocumentView, options: dict[str, Any]) -> DocumentView:
 
 
 def _schema(given: object) -> Schema:
+    return _schema_maker()(given)
+
+
+@cache  # an import statement takes a microsecond each time
+def _schema_maker() -> Callable[[object], Schema]:
     from partialjson.typed.validate.schemas import schema_of
 
-    return schema_of(given)
+    return schema_of

@@ -230,7 +230,8 @@ def _read_number(s: Scan, text: str, i: i64) -> i64:
             return i
     if number.point >= 0 or (mantissa == 0 and number.is_negative):
         settings = s.settings
-        ends = ends and settings.parse_float is None and not settings.keeps_spelling
+        loses_spelling = settings.keeps_spelling and not number.is_as_repr()
+        ends = ends and settings.parse_float is None and not loses_spelling
     if ends and digits > 0 and number.point != digits:
         s.add_scalar(number.value())
     else:

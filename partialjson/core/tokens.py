@@ -149,6 +149,13 @@ class OpenNumber:
         value = float(self.mantissa) / float(scale)
         return -value if self.is_negative else value
 
+    def is_as_repr(self) -> bool:
+        """Whether the value's `repr` is sure to be the text: not so for `-0` or `1.50`."""
+        if self.point < 0:
+            return self.mantissa > 0 or not self.is_negative
+        places = self.digits - self.point
+        return places == 1 or (self.mantissa % 10 != 0 and places <= 4)
+
     def text(self) -> str:
         text = str(self.mantissa).zfill(self.digits) if self.digits else ""
         if self.point > 0:

@@ -18,7 +18,7 @@ def load(text: Any, is_bare: bool, given: object, settings: Settings, ending: En
     """If `is_bare`, the text is read as it stands provided that it is valid JSON."""
     schema = schema_of(given)
     if is_bare and not _has_hidden_repair(text, settings):
-        value = schema.validate_if_exact(text)
+        value = schema.validate_if_exact(text, settings.context)
         if value is not MISSING:
             return value
     if not schema.has_decimals:

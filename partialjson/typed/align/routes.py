@@ -52,7 +52,7 @@ class RouteFinder:
 
     def find(self, node: Node, level: i64, is_item: bool) -> Route | None:
         frame = self._frames[level]
-        if frame.count > _MOST_MEMBERS:
+        if any([one.is_object and one.count > _MOST_MEMBERS for one in self._frames[level:]]):
             return None
         if not frame.is_object:
             return self._for_array(node, level)

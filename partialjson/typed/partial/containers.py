@@ -97,7 +97,9 @@ class OpenList(OpenContainer):
         if child is not MISSING:
             self._fill_gap()
         if len(self._items) > WIDE and self.node.collection is list:
-            self.copies = self.copies or WideCopies(FrozenList if self.node is ANYTHING else SharedList)
+            self.copies = self.copies or WideCopies(
+                FrozenList if self.node is ANYTHING else SharedList
+            )
             return self.copies.copy_list(self._items, len(self._items), child)
         items = self._items.copy()
         if child is not MISSING:
@@ -173,7 +175,9 @@ class OpenMapping(OpenContainer):
 
     def show(self, child: object) -> object:
         if len(self._members) > WIDE and self.node.keys is None:
-            self.copies = self.copies or WideCopies(FrozenDict if self.node is ANYTHING else SharedDict)
+            self.copies = self.copies or WideCopies(
+                FrozenDict if self.node is ANYTHING else SharedDict
+            )
             return self.copies.copy_dict(self._members, self._key, child)
         copy = self._members.copy()
         if child is not MISSING:
@@ -196,7 +200,8 @@ class OpenModel(OpenContainer):
         if factory is not None and factory.takes_extras:
             self._extras = {}
         self._ranks: dict[str, int] = {}  # of the alias that gave each field on show
-        self._given: object = None  # the same names, as snapshots share them
+        # The same names, as snapshots share them. Extra keys are too many to remember.
+        self._given = None if factory is None or factory.takes_extras else factory.none_given
         self._name = ""
         self._rank: i64 = 0
         self._is_extra = False
@@ -277,7 +282,8 @@ class OpenModel(OpenContainer):
     def _mark(self) -> None:
         if self._name not in self._ranks:
             self._ranks[self._name] = self._rank
-            self._given = None
+            if self._given is not None:
+                self._given = self._given.plus(self._name, self._ranks)
 
     def _clear(self) -> None:
         if self._ranks.pop(self._name, None) is None:
@@ -292,9 +298,7 @@ class OpenModel(OpenContainer):
             self._values[self._name] = self.node.factory.blank[self._name]
 
     def _given_names(self) -> object:
-        if self._given is None:
-            self._given = SharedSet(self._ranks)
-        return self._given
+        return SharedSet(self._ranks) if self._given is None else self._given.names
 
 
 def _follow(value: Any, path: tuple[Any, ...]) -> object:

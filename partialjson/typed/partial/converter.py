@@ -39,13 +39,13 @@ class Converter:
     def fits(self, value: object) -> bool:
         """False only if the user's own schema is sure to refuse `value`."""
         try:
-            self._checker.validate_json(to_json(value))
+            self.checker.validate_json(to_json(value))
         except ValueError:
             return False
         return True
 
     @cached_property
-    def _checker(self) -> SchemaValidator:
+    def checker(self) -> SchemaValidator:
         return self._build(_CheckRewriter)
 
     def _build(self, kind: type[_Rewriter]) -> SchemaValidator:

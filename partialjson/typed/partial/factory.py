@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Final, final
 
 from partialjson.typed.partial.models import partial_type
@@ -12,6 +13,22 @@ _ROOT_GIVEN: Final = SharedSet(["root"])
 
 
 @final
+class GivenFields:
+    """A partial's `model_fields_set`. Most objects of a kind go through the same ones in turn."""
+
+    def __init__(self, names: Iterable[str], last: str = "") -> None:
+        self.names: Final[object] = SharedSet(names)
+        self._last: Final = last
+        self._next: GivenFields | None = None
+
+    def plus(self, name: str, all_names: Iterable[str]) -> GivenFields:
+        following = self._next
+        if following is None or following._last != name:
+            following = self._next = GivenFields(all_names, name)
+        return following
+
+
+@final
 class PartialFactory:
     def __init__(self, model: Any, takes_extras: bool) -> None:
         self.cls: Any = partial_type(model)
@@ -19,6 +36,7 @@ class PartialFactory:
             name: info.default for name, info in self.cls.model_fields.items()
         }
         self.takes_extras = takes_extras
+        self.none_given: Final = GivenFields(())
 
     def instance(self, values: dict[str, Any], given: object, extras: object) -> object:
         """`values` has every field, and now belongs to the instance."""

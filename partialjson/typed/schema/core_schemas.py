@@ -50,6 +50,10 @@ def walk(schema: CoreSchema) -> Iterator[CoreSchema]:
             waiting.extend(part.values())
 
 
+def definitions_in(schema: CoreSchema) -> dict[str, CoreSchema]:
+    return {part["ref"]: part for part in walk(schema) if "ref" in part}
+
+
 def runs_user_code(schema: CoreSchema) -> bool:
     """Whether validating by this one schema calls anything that could tell once from twice."""
     if schema["type"].startswith("function-"):

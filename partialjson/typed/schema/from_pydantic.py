@@ -25,7 +25,7 @@ _SCALARS = {
 
 
 def root_node(schema: CoreSchema) -> Node:
-    maker = _NodeMaker({part["ref"]: part for part in cs.walk(schema) if "ref" in part})
+    maker = _NodeMaker(cs.definitions_in(schema))
     root = maker.node(schema, {}, False)
     for node in maker.nodes.values():
         node.link()

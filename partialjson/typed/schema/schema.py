@@ -33,7 +33,7 @@ class Schema:
         """The final value, or `ValidationError`. Unless `is_json`, it has numbers that are not."""
         raise NotImplementedError
 
-    def validate_if_exact(self, text: str | bytes) -> Any:
+    def validate_if_exact(self, text: str | bytes, context: object) -> Any:
         """The final value, if it is quick to tell that `text` needs no repair; else `MISSING`."""
         return MISSING
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, PlainValidator, TypeAdapter
 from pydantic_core import PydanticSerializationError, SchemaValidator, ValidationError, to_json
 
 from partialjson.core.values import MISSING
+from partialjson.typed.partial.converter import Converter
 from partialjson.typed.schema import core_schemas as cs
 from partialjson.typed.schema.from_pydantic import root_node
 from partialjson.typed.schema.node import Node
@@ -24,26 +25,31 @@ class PydanticSchema(Schema):
         self._validator: Any = adapter.validator
         self._core = dict(adapter.core_schema)
         parts = list(cs.walk(self._core))
+        self._converter = Converter(self._core, None, cs.definitions_in(self._core))
         self.title = self._validator.title
         self.runs_user_code = any(map(cs.runs_user_code, parts))
         self.has_decimals = any(part["type"] == "decimal" for part in parts)
         self.keeps_values = not any(map(cs.may_overrule_partial, parts))
         # A misspelled key can pass unnoticed only where a field may be left out.
         self._extra: Any = "forbid" if any(map(cs.has_optional_field, parts)) else None
-        self._validates_twice = self._extra and any(map(cs.feels_extra_setting, parts))
+        # A failed try must not run the user's validators, nor a good one give another value.
+        self._checks_first = self.runs_user_code or (
+            self._extra and any(map(cs.feels_extra_setting, parts))
+        )
 
     def validate(self, value: object, context: object, is_json: bool) -> Any:
         return validate_as_json(self._validator, value, context, is_json)
 
-    def validate_if_exact(self, text: str | bytes) -> Any:
-        # The user's validators must not run twice, and pydantic reads a Decimal through a float.
-        if self.runs_user_code or self.has_decimals:
+    def validate_if_exact(self, text: str | bytes, context: object) -> Any:
+        if self.has_decimals:  # pydantic reads one through a float
             return MISSING
         try:
-            value = self._validator.validate_json(text, extra=self._extra)
-            return self._validator.validate_json(text) if self._validates_twice else value
+            if not self._checks_first:
+                return self._validator.validate_json(text, extra=self._extra)
+            self._converter.checker.validate_json(text, extra=self._extra)
         except ValidationError:
             return MISSING
+        return self._validator.validate_json(text, context=context)
 
     def _make_root(self) -> Node:
         return root_node(self._core)

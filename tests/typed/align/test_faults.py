@@ -144,3 +144,17 @@ def test_every_view_ends_with_the_same_document(seed):
                 for patch in pj.stream(chunked(rng, text), **options).patches():
                     patched = jsonpatch.apply_patch(patched, patch)
                 assert patched == expected
+
+
+def test_any_number_reaches_a_string_field_as_it_was_written():
+    rng = random.Random(1)
+
+    def digits(most):
+        return "".join(rng.choices("0019", k=rng.randint(1, most)))
+
+    numbers = [
+        rng.choice(["", "-"]) + digits(17) + rng.choice(["", "." + digits(6), "e" + digits(2)])
+        for _ in range(1500)
+    ]
+    text = f"[{', '.join(numbers)}]"
+    assert pj.stream(chunked(rng, text), schema=list[str]).collect() == numbers
