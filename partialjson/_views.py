@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from partialjson.core.options import Settings
 from partialjson.core.paths import exact_path
+from partialjson.core.values import Path
 from partialjson.views.calls.call import Call
 from partialjson.views.calls.tool_calls import ToolCalls
 from partialjson.views.calls.tools import Tools
@@ -129,11 +130,11 @@ def steps(path: object, options: dict[str, Any]) -> object:
     return path if options.get("schema") is None else _schema(options["schema"]).steps(path)
 
 
-def validate(schema: Any, value: object, options: dict[str, Any] | None = None) -> Any:
-    """Align and validate JSON that is already parsed, as an item under `schema` would be."""
+def validate(schema: Any, value: object, options: dict[str, Any], path: Path) -> Any:
+    """Align and validate JSON that is already parsed, as the item at `path` would be."""
     from partialjson.typed.validate.validator import validate_parsed
 
-    return validate_parsed(_schema(schema), value, Settings(options or {}))
+    return validate_parsed(_schema(schema), value, Settings(options), path)
 
 
 def keeps_values(schema: Any) -> bool:

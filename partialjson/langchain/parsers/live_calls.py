@@ -7,8 +7,10 @@ from functools import partial
 from typing import Any, cast
 
 from partialjson import _views
+from partialjson.core.frozen import FrozenList
 from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import Path, frozen_copy
+from partialjson.core.wide import WIDE, WideCopies
 from partialjson.langchain.parsers.calls import CallFormat, FinalCalls
 from partialjson.langchain.runtime.dumping import to_json_data
 from partialjson.langchain.runtime.patches import RunPatches
@@ -71,30 +73,40 @@ class CallSnapshots(_LiveCalls):
         schemas = list((form.schemas or {}).values())
         self._source = Source(self.chunks, options, schemas, twin, is_text=False)
         self._items: list[Any] = []
-        self._open: dict[int, ToolCall] = {}
+        self._open: dict[int, ToolCall] = {}  # whose items must be made anew for each snapshot
+        self._wide = WideCopies(FrozenList)
 
     def empty_list(self) -> list[Any]:
         return self.run.add([], self._source)
 
     def convert(self, outputs: Iterator[ToolCall]) -> Iterable[Any]:
-        form, items, is_plain = self.form, self._items, self.form.schemas is None
+        items, count = self._items, len(self._items)
         latest = dict(self.changes(outputs))
-        is_news = False  # that a call is done can wait for the next snapshot or the final value
         for place, call in latest.items():
-            is_news = is_news or place == len(items) or not call.done
-            item = form.item(call, call.args)
-            items[place : place + 1] = [frozen_copy(item) if call.done and is_plain else item]
-            self._open[place] = call
-            if call.done:
-                del self._open[place]
-        if not is_news:
-            return ()
-        for place, call in self._open.items() if is_plain else ():
-            if place not in latest:  # no two snapshots share a part that can be changed
-                view = cast(DocumentView, self.placed[place].view)
-                items[place] = form.item(call, view.reader.snapshot())
-        is_whole = len(items) == 1 and self.placed[0].is_whole()
-        return self.run.add(form.root(items), self._source, is_whole)
+            items[place : place + 1] = [self.form.item(call, call.args)]
+            if self.form.schemas is None:
+                self._open[place] = call
+        for place in list(self._open):
+            if place not in latest or latest[place].done:
+                self._renew(place)
+        if min([*latest, *self._open], default=count) < count - 1:
+            self._wide = WideCopies(FrozenList)  # only its last item may change
+        if len(items) == count and all(call.done for call in latest.values()):
+            return ()  # the next snapshot or the final value has that
+        root = self.form.root(items)
+        if len(items) > WIDE:
+            self._wide.reclaim()
+            root = self._wide.copy_list(items, len(items) - 1, items[-1])
+        return self.run.add(root, self._source, len(items) == 1 and self.placed[0].is_whole())
+
+    def _renew(self, place: int) -> None:
+        """No two snapshots share a part that can be changed."""
+        row = self.placed[place]
+        item = self.form.item(self._open[place], cast(DocumentView, row.view).reader.snapshot())
+        if row.is_whole():
+            item = frozen_copy(item)
+            del self._open[place]
+        self._items[place] = item
 
 
 class CallPatches(_LiveCalls):

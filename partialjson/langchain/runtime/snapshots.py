@@ -44,7 +44,7 @@ class RunSnapshots:
         self._last_plain: Any = MISSING  # the latest output, if it is plain
 
     def add(self, value: Any, source: Source | None = None, is_whole: bool = False) -> list[Any]:
-        if not (type(value) in _MARKED_TYPES or Partial in type(value).__mro__):
+        if type(value) not in _MARKED_TYPES and _MARKED_BY_ID.isdisjoint(type(value).__mro__):
             return []  # LangChain would add a number to what follows it
         if is_whole and self._last_plain is MISSING and is_json(value):
             return [self._as_plain(plain_copy(value))]
@@ -75,7 +75,7 @@ class RunSnapshots:
 def mark_of(value: object) -> Mark | None:
     if isinstance(value, _Marked):
         return value.mark
-    entry = _marks_of_models.get(id(value))
+    entry = _marks_by_id.get(id(value))
     return None if entry is None else entry[1]
 
 
@@ -86,8 +86,16 @@ def replaces(later: object, earlier: object) -> bool:
     return before.run.has_given(later) if after is None else before.run is after.run
 
 
-def _later(earlier: object, later: object) -> Any:
-    return later if replaces(later, earlier) else NotImplemented
+def _add(left: Any, right: Any) -> Any:
+    if replaces(right, left):
+        return right
+    if isinstance(left, (list, tuple, str)):
+        return left[:] + right  # a slice has the plain type
+    return NotImplemented
+
+
+def _radd(right: Any, left: Any) -> Any:
+    return right if replaces(right, left) else NotImplemented
 
 
 class _Marked:
@@ -95,12 +103,8 @@ class _Marked:
 
     plain_type: type[Any]
     mark: Mark
-
-    def __add__(self, other: Any) -> Any:
-        return other if replaces(other, self) else self.plain_type(self) + other
-
-    def __radd__(self, other: Any) -> Any:
-        return _later(other, self)
+    __add__ = _add
+    __radd__ = _radd
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self.plain_type, (self.plain_type(self),)
@@ -113,7 +117,7 @@ class DictSnapshot(_Marked, dict[str, Any]):
 class ListSnapshot(_Marked, list[Any]):
     plain_type = list
 
-    def __iadd__(self, other: Any) -> Any:
+    def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]
         return other if replaces(other, self) else super().__iadd__(other)
 
 
@@ -126,14 +130,14 @@ class TextSnapshot(_Marked, str):
 
 
 _MARKED_TYPES: Final[dict[type, Any]] = {
-    **dict.fromkeys([dict, FrozenDict], DictSnapshot),
-    **dict.fromkeys([list, FrozenList], ListSnapshot),
-    tuple: TupleSnapshot,
-    str: TextSnapshot,
+    kind.plain_type: kind for kind in (DictSnapshot, ListSnapshot, TupleSnapshot, TextSnapshot)
 }
-# A model has no room for a mark, so that is kept here, by id, for as long as the model lives.
-_marks_of_models: Final[dict[int, tuple[weakref.ref[Any], Mark]]] = {}
-Partial.__add__ = _later  # type: ignore[operator]
+# A model has no room for a mark, and a wide container is not to be copied for one. Their marks are
+# kept here, by id, for as long as they live, and their classes learn to add up.
+_marks_by_id: Final[dict[int, tuple[weakref.ref[Any], Mark]]] = {}
+_MARKED_BY_ID: Final[frozenset[Any]] = frozenset([Partial, FrozenDict, FrozenList])
+for _kind in _MARKED_BY_ID:
+    _kind.__add__, _kind.__radd__ = _add, _radd
 
 
 def _marked(value: Any, mark: Mark) -> Any:
@@ -142,7 +146,7 @@ def _marked(value: Any, mark: Mark) -> Any:
         snapshot = kind(value)
         snapshot.mark = mark
         return snapshot
-    key, marks = id(value), _marks_of_models
+    key, marks = id(value), _marks_by_id
     if type(value).__weakrefoffset__:  # a number takes no weak reference, and is never unfinished
         marks[key] = weakref.ref(value, lambda _: marks.pop(key, None)), mark
     return value

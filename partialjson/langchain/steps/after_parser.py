@@ -98,14 +98,14 @@ class SnapshotMatches(_Follower):
         for path, item in matches:
             if path not in self._given:
                 self._given[path] = item
-                yield self._convert(item)
+                yield self._convert(item, path)
 
-    def _convert(self, item: Any) -> Any:
+    def _convert(self, item: Any, path: Path) -> Any:
         if self._schema is None:
             return plain_copy(item)
         data = item if is_json(item) else to_json_data(item)
         try:
-            return _views.validate(self._schema, data, self._options)
+            return _views.validate(self._schema, data, self._options, path)
         except (ParseError, ValidationError) as error:
             raise parser_error(error, to_json_text(item)) from error
 

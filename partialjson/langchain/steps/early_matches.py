@@ -49,6 +49,7 @@ class EarlyMatches:
         chunks = source.chunks[self._chunks_read : mark.chunks_read]
         self._chunks_read += len(chunks)
         if isinstance(self._reader, Pipeline):
+            self._before = MISSING  # a wide snapshot is copied for as long as we hold an older one
             return self._read_items(self._reader, chunks)
         for chunk in chunks:
             list(self._reader.push(chunk))

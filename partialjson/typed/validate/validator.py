@@ -98,12 +98,12 @@ class Validator:
         return None
 
 
-def validate_parsed(schema: Schema, value: object, settings: Settings) -> Any:
+def validate_parsed(schema: Schema, value: object, settings: Settings, at: Path) -> Any:
     """For a value from another parser, which has not kept the text of its numbers."""
     validator = Validator(schema, settings)
     validator.aligner.knows_spelling = False
     validation = validator.validate(value)
     if settings.on_repair is not None:
         for kind, path in validation.alignment.repairs:
-            settings.on_repair(Repair(kind, 0, path))
-    return validation.result()
+            settings.on_repair(Repair(kind, 0, at + path))
+    return validation.result(at)

@@ -101,6 +101,18 @@ def test_changing_a_snapshot_changes_no_other():
     assert seen[-1] == repr(invoked(chain))
 
 
+@pytest.mark.parametrize("is_mixed", [False, True])
+@pytest.mark.parametrize("parser", [JsonOutputToolsParser(), PydanticToolsParser(tools=[Write])])
+def test_many_calls_look_the_same_whether_or_not_snapshots_are_kept(parser, is_mixed):
+    calls = [call_chunks("Write", f'{{"path": "{n}"}}', n) for n in range(70)]
+    pairs = zip(calls[::2], calls[1::2], strict=True)
+    groups = [both for pair in pairs for both in zip(*pair, strict=True)] if is_mixed else calls
+    chunks = [chunk for group in groups for chunk in group]
+    kept = list(parser.transform(iter(chunks)))
+    assert list(map(repr, parser.transform(iter(chunks)))) == list(map(repr, kept))
+    assert all(f"'{n}'" in repr(call) for n, call in enumerate(kept[-2]))
+
+
 def test_typed_calls_are_partial_until_they_are_done():
     *partials, final = streamed(replay(CALLS[0]) | PydanticToolsParser(tools=[Write]))
     assert final == [Write(path="a.txt", lines=["one", "two"])]

@@ -117,9 +117,9 @@ def test_older_snapshots_are_let_go():
     alive = weakref.WeakValueDictionary()
 
     def note(snapshots):
-        for number, snapshot in enumerate(snapshots):
+        for snapshot in snapshots:
             if type(snapshot) is not list:
-                alive[number] = snapshot
+                alive[id(snapshot)] = snapshot
             yield snapshot
 
     chain = replay(json.dumps(list(range(200)))) | JsonOutputParser() | map_step(note) | select("*")

@@ -178,6 +178,7 @@ def test_a_schema_validates_each_match(source):
     outputs, error = until_error(bad)
     assert [country.name for country in outputs] == ["FRANCE"]
     assert isinstance(error, OutputParserException) and "many" in error.llm_output
+    assert error.errors()[0]["loc"] == ("countries", 1, "population")
 
 
 def test_after_a_typed_parser_matches_come_from_the_validated_model():
