@@ -89,7 +89,6 @@ for name in [
     "value-of-rows",
     "typed-snapshots",
     "tool-call",
-    "chain-snapshots",
 ]:
     del CASES[name]
 
