@@ -41,7 +41,7 @@ _CUT_OFF: Final = -2
 
 _DRIVE: Final = r"(?<![\w\\])[A-Za-z]:\Z"
 _ROOT_OF_PATH: Final = r"\A\\\\\w|:(?<=[A-Za-z]:)(?<![\w\\]..)\\"
-_FOLDER: Final = r"(?:^|[\w.%~:])\\\w[\w.-]+\Z"
+_FOLDER: Final = r"(?:^(?=.[A-Z])|[\w.%~:])\\(\w[\w.-]+)\Z"
 _FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*\Z"
 _OPEN_LITERAL: Final = r"[(=,\[] ?[bru]?'[^']*\Z"
 _LONGEST_FOLDER: Final = 64
@@ -190,7 +190,8 @@ def _in_path(here: Context, i: i64) -> bool:
         line = _last_line(here)
         if re.search(_ROOT_OF_PATH, line):
             return True
-        if here.string.has_stray and re.search(_FOLDER, line[-_LONGEST_FOLDER:]):
+        folder = re.search(_FOLDER, line[-_LONGEST_FOLDER:]) if here.string.has_stray else None
+        if folder is not None and not latex.is_command(folder[1]):
             return True
     return _may_follow_drive(here.string) and _follows_drive(here, i)
 

@@ -61,6 +61,7 @@ _SUSPECT: Final = re.compile(
 _MATH: Final = re.compile(
     r"\$\$[^$]+\$\$|\$[^$\n]+\$(?![\w{(])"
     r"|\\\((?:[^\\]|\\[^()])+\\\)|\\\[(?:[^\\]|\\[^][])+\\\]"
+    r"|\\text[a-z]*\{"  # this one is plain enough anywhere
 )
 
 
@@ -105,6 +106,10 @@ def command_at(a: Lookahead, i: i64, before: i64) -> str:
     ):
         return ""
     return name if name in _COMMANDS else ""
+
+
+def is_command(name: str) -> bool:
+    return name in _COMMANDS
 
 
 def is_certain(command: str) -> bool:

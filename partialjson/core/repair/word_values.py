@@ -28,13 +28,13 @@ _PARTS_OF_TEXT: Final = (
     rf"[+-]?[{CURRENCIES}]?\d+(?:,\d\d\d)*(?:\.\d+)?(?:%|{_LETTER}*)",  # an amount
     r"\d+/\d+/\d+|(?:\d+-\d\d-\d\dT)?\d\d?(?::\d\d){1,2}(?:\.\d+)?(?:[A-Za-z]+|[+-][\d:]+)?",
     r"\+\d+(?:-\d+)+|[\w.+-]+@[\w.-]+",  # a telephone number, an e-mail address
-    r"(?:[a-z][a-z0-9+.-]*://|www\.|(?:~|\.\.?)?/)[^\\]*",  # a URL, a path
+    r"(?:[a-z][a-z0-9+.-]*://|www\.|(?:~|\.\.?)?/)[^\\]+",  # a URL, a path
 )
 _PART_OF_TEXT: Final = rf"(?:{'|'.join(_PARTS_OF_TEXT)})[.!?]?"
 # Half a literal, half a number, a Python string with a prefix, a name in camel case, a difference.
 _NOT_TEXT: Final = (
     r"tru|fals?|nul|nil|[+-]?[0-9.]+[eE][+-]?|[ubrf]'.*|[a-z]{2,}[A-Z][a-z]\w*"
-    r"|(?=.*\.)[0-9.]+-[0-9.]+"
+    r"|(?=.*\.)[0-9.]+-[0-9.]+|[0-9]{1,3}-[0-9]{1,2}|[0-9]+-[0-9]"
 )
 _KEY_ESCAPE: Final = r"((?:\\u[0-9a-fA-F]{4})+)|\\_"
 _TO_ASCII: Final = str.maketrans("−–－．０１２３４５６７８９", "---.0123456789")
@@ -84,7 +84,10 @@ def _reads_as_text(word: str) -> bool:
         return False
     if "," in word and word[0] not in CURRENCIES:  # it may have parted two values
         return False
-    return all([re.fullmatch(_PART_OF_TEXT, part) is not None for part in word.split()])
+    parts = word.split()
+    if all([literals.is_scalar(part) for part in parts]):
+        return False
+    return all([re.fullmatch(_PART_OF_TEXT, part) is not None for part in parts])
 
 
 def _at_key_end(here: Context, i: i64, word: str) -> Verdict:

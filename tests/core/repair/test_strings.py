@@ -97,6 +97,8 @@ ESCAPES = [
     ('"one \\\ntwo \\\r\nthree"', "one two three"),
     (r'"C:\Music\"', "C:\\Music\\"),
     (r'"\frac{1}{2} \times 3"', r"\frac{1}{2} \times 3"),
+    (r'"\beta\nwhere \textbf{x}"', "\\beta\nwhere \\textbf{x}"),
+    (r'"a \textbf{x}"', r"a \textbf{x}"),
     (r'"2 \times \beta"', r"2 \times \beta"),
     (r'"So\n$a \neq b$, \\(\theta\\)"', "So\n$a \\neq b$, \\(\\theta\\)"),
     (r'"strchr(s, \"\0\")"', r'strchr(s, "\0")'),

@@ -113,7 +113,8 @@ REFUSED = [
     ('["a", 1\u200b2]', "not a JSON value"),
     ("[1\u202f234]", "not a JSON value"),
 ]
-CODE = r"5*60|row_count|userName|data.rows|a + b|x - 1|1/3|$x|a=b|a\b|16:9|nil|MAX_SIZE"
+CODE = r"5*60|row_count|userName|data.rows|a + b|x - 1|1/3|$x|a=b|a\b|16:9|nil"
+CODE += "|MAX_SIZE|x / y|10-5|0.5-1.5|true false"
 REFUSED += [(f'{{"a": {code}}}', "not a JSON value") for code in CODE.split("|")]
 
 CUT_OFF = [
