@@ -77,6 +77,23 @@ def test_where_every_document_counts(text, given, error):
         assert drain(pj.stream(chunks).documents()) == (given, error)
 
 
+@pytest.mark.parametrize("extract", [True, False])
+def test_adjacent_objects_join_only_where_a_list_is_due(extract):
+    rows = list[dict[str, int]]
+    assert pj.loads('{"a": 1},\n{"b": 2}', schema=rows, extract=extract) == [A, B]
+    for text, schema in [('{"a": 1},{"b": 2}', None), ('[{"a": 1}]{"b": 2}', rows)]:
+        with pytest.raises(ParseError):
+            pj.loads(text, schema=schema, extract=extract)
+    stream = pj.stream('{"a": 1}{"b": 2}', schema=rows, extract=extract)
+    assert list(stream.documents()) == [[A], [B]]
+
+
+@pytest.mark.parametrize("text", ['{"a": 1} x', '{"a": 1};{"b": 2}'])
+def test_without_extract_a_list_takes_no_other_text(text):
+    with pytest.raises(ParseError, match="extract=True"):
+        pj.loads(text, schema=list[dict[str, int]], extract=False)
+
+
 def test_without_extract_only_white_space_of_json_is_free():
     strict = {"extract": False, "repair": False}
     check('\ufeff \n{"a": 1}', A, **strict)

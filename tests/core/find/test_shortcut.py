@@ -1,5 +1,6 @@
 import pytest
 from jiter import from_json
+from support.reading import check
 
 from partialjson.core.ending import UNSTATED
 from partialjson.core.find.ranking import Ranking
@@ -47,3 +48,8 @@ def test_the_tries_are_limited():
     value, taken = read('{"a": 1}\n' * 50)
     assert value == {"a": 1}
     assert 0 < len(taken) <= 8
+
+
+def test_it_stands_back_where_a_repair_may_apply():
+    check('It is: ["\\frac{1}{2}"]', ["\\frac{1}{2}"])
+    check('It is: ["\\frac{1}{2}"]', ["\frac{1}{2}"], repair=False)
