@@ -34,7 +34,7 @@ NUMBERS_LEAD: Final = 4
 KEY: Final = 1  # {"a"   {a: 1   [{"a"
 ITEM: Final = 2  # ["a"   [[1, 2]   or nothing, where the text ends
 BARE_KEY: Final = 4  # {a: b   {"a", "b"}
-NUMBER_AND_COMMA: Final = 8  # [1,   [true,
+LIKELY_ITEM: Final = 8  # [1,   [true,   [`a`
 LINE_BREAK: Final = 16  # or a comment
 EMPTY: Final = 32
 OTHER: Final = 64
@@ -204,6 +204,9 @@ def _opening_of_array(a: Lookahead, i: i64) -> i64:
         return LINE_BREAK
     if c == ch.CLOSE_BRACKET and first == i + 1:
         return EMPTY
+    end = upcoming.after_quoted(a, first)
+    if end != NOT_FOUND:  # in backticks, as the text of a link may be too
+        return OTHER if a.spells(end, "](") else LIKELY_ITEM
     end = first if c == ch.CLOSE_BRACKET else upcoming.after_scalar(a, first)
     if end == NOT_FOUND:
         return OTHER
@@ -211,7 +214,7 @@ def _opening_of_array(a: Lookahead, i: i64) -> i64:
         is_single = a.spells(end, "]]") and not ch.is_comma(a.at(a.skip_any(end, "] ")))
         return OTHER if is_single else ITEM
     c = a.at(a.skip_blanks(end))
-    return NUMBER_AND_COMMA if ch.is_comma(c) or c == ch.FAR else OTHER
+    return LIKELY_ITEM if ch.is_comma(c) or c == ch.FAR else OTHER
 
 
 def _breaks_line(a: Lookahead, i: i64, first: i64) -> bool:

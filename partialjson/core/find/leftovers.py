@@ -47,6 +47,8 @@ def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
         return c == ch.CLOSE_PAREN or c == ch.COMMA or (c == ch.CLOSE_BRACE and is_in_brackets)
     if not ch.is_closer(c):
         return False
+    if c == ch.CLOSE_BRACKET and root.before.endswith(("  ", "\t")) and not before:
+        return True  # it is indented as an item, after a `[` that was prefilled
     if before.endswith((",", '":', '"：')):
         return True
     may_be_member = is_in_brackets or not root.builder.holds_object()

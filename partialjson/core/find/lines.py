@@ -24,6 +24,8 @@ def starts_scalar(a: Lookahead, i: i64) -> bool:
         return a.at(i + 1) == ch.CLOSE_PAREN or upcoming.is_clear_value(a, i + 1)
     if a.spells(i, '"""') or a.spells(i, "'''"):  # a fence, by mistake
         return False
+    if a.spells(i, "'{"):  # a document in quotes
+        return False
     if c == ch.MINUS:
         i += 1
         c = a.at(i)

@@ -77,9 +77,9 @@ RULES: Final = [
     Rule("a citation", PROSE, "Sources:\n[1, 2]", "Sizes:\n[1, 2]",
          introduction=w.CITING, body=b.NUMBERS | b.MARK),
     Rule("opens a line as a value does", VALUE, "{a: b} it is", "{a} it is",
-         position=b.STARTS_LINE, opening=b.BARE_KEY | b.NUMBER_AND_COMMA | b.LINE_BREAK | b.EMPTY),
+         position=b.STARTS_LINE, opening=b.BARE_KEY | b.LIKELY_ITEM | b.LINE_BREAK | b.EMPTY),
     Rule("an introduced list", VALUE, "I got [1, 2, 3].", "It was shown [1, 2, 3000].",
-         introduction=_INTRODUCED, opening=b.NUMBER_AND_COMMA | b.LINE_BREAK),
+         introduction=_INTRODUCED, opening=b.LIKELY_ITEM | b.LINE_BREAK),
     Rule("values further in", VALUE, "We saw {a: b, c: 1} there", "We saw {a: b, c: d} there",
          body=b.VALUES),
     Rule("opens a line and goes on", VALUE, "[a, b,\nc]", "An aside [a, b,\nc]",
@@ -99,6 +99,9 @@ RULES: Final = [
     Rule("numbers that may outdate a list", VALUE, "Given: [2, 1]. In order [1, 2].",
          "Given: [2, 1]. Papers [1, 2] agree.",
          leader=b.NUMBERS_LEAD, body=b.NUMBERS, follower=b.LINE_END | b.PUNCTUATION),
+    Rule("one number that may outdate a list", VALUE, "Given: [2, 1]. No, [1]",
+         "Given: [2, 1]. It is known.[1]",
+         leader=b.NUMBERS_LEAD, introduction=w.NO_INTRODUCTION, body=b.MARK, follower=b.LINE_END),
 ]
 # fmt: on
 

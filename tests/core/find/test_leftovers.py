@@ -12,6 +12,8 @@ CLOSED_TOO_EARLY = [
     '{"a": {"b": 1}}, // ' + "so on " * 50 + '\n"c": 2',
     '{"a": 1}\n```py\nx\n```\nx"]',
     '```json\n{"a": {"b": 1}}\n# x\n"c": 2\n```',
+    '{"a": 1},]',
+    '["n[\\"a"] = \\"x',
     "{a: {b: 1}}, c: d",
     '["a"] f(x) + 2]',
     '{"a": [1]} f("x"]',
@@ -60,6 +62,9 @@ def test_prose_does_not(text):
         ('x = {"a": 1}}', A),
         ('So [x = {"a": 1}] there', A),
         ('Result: {"a": 1}}', A),
+        ('{"a": 1}]', A),
+        ('  {"a": 1}}', A),
+        ('So:\n  {"a": 1}]', A),
         ('Result: ["a"]]', ["a"]),
         ('The JSON for "Dune": {"a": 1}', A),
     ],
@@ -70,6 +75,7 @@ def test_a_root_is_a_fragment_only_if_both_sides_say_so(text, expected):
 
 def test_a_closer_of_the_prose_is_no_repair():
     check('[see {"a": 1}]', A, repair=False)
+    check('{"a": 1}]', ParseError, repair=False)
 
 
 @pytest.mark.parametrize(

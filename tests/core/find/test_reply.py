@@ -29,6 +29,8 @@ A, B = {"a": 1}, {"b": 2}
         # Values without brackets.
         ("```42```", 42),
         ("()", []),
+        ("42 <|im_end|>", 42),
+        ('"a" <think>b</think>{"a": 1}', A),
         ('"abc', TruncatedError),
         ('"""\n{"a": 1}\n"""', A),
         ('(1, ...) gives {"a": 1}', A),
