@@ -49,6 +49,10 @@ def text_length(chunks):
     return sum(map(len, pj.stream(chunks).text("text")))
 
 
+def last_patch_length(chunks):
+    return len(deque(pj.stream(chunks).patches(), maxlen=1)[0][-1]["value"])
+
+
 def called_rows(chunks):
     def items():
         yield {"type": "content_block_start", "index": 0, "content_block": CALL}
@@ -74,6 +78,12 @@ CASES = AWKWARD | {
     "value-of-rows": rows(values),
     "typed-snapshots": rows(typed_rows),
     "typed-items": rows(count(lambda reply: reply.items("[*]", schema=Row))),
+    "aligned-rows": Awkward('{"rows": [', '{"ID": 7, "name": 1},', "]}", lambda n: n, typed_rows),
+    "aligned-objects": Awkward("", '{"id": 7, "name": "Ann"}\n', "", lambda n: n, typed_rows),
+    "aligned-late": Awkward(
+        '[{"a": {', '"#####": 1, ', '"id": 7, "name": ""}}]', lambda _: 1, typed_rows
+    ),
+    "patches-of-text": long_text(last_patch_length),
     "text": long_text(text_length),
     "patches": rows(lambda chunks: rows_patched(pj.stream(chunks).patches())),
     "tool-call": Awkward('{"rows": [', "1234, ", "1234]}", lambda n: n + 1, called_rows),
@@ -87,7 +97,6 @@ for name in [
     "wide-array-snapshots",
     "wide-object-snapshots",
     "value-of-rows",
-    "typed-snapshots",
     "tool-call",
 ]:
     del CASES[name]

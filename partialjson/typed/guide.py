@@ -46,14 +46,14 @@ class SchemaGuide(Guide):
         root = schema.root
         self._reader: Final = reader
         self._schema: Final = schema
+        settings.joins_objects = settings.repair and _is_list_of_objects(root)
+        settings.list_repairs = settings.list_repairs or settings.joins_objects
         is_read_again = settings.keeps_spelling  # by the schema of its items
         self._validator: Final = Validator(schema, settings)
         settings.accept = self._validator.accepts
-        settings.joins_objects = settings.repair and _is_list_of_objects(root)
-        settings.list_repairs = settings.list_repairs or settings.joins_objects
         aligner = Aligner(settings, schema.has_decimals)
-        aligner.is_for_views = True
-        aligner.keeps_spelling = is_read_again
+        aligner.numbers.is_for_views = True
+        aligner.numbers.keeps_spelling = is_read_again
         # With nothing to align or to show, a union is no reason to hold a value back.
         is_followed = settings.repair or following == AS_SNAPSHOTS
         listener = reader.ranking.listener

@@ -1,6 +1,9 @@
+from collections import deque
+
 import pytest
 from support.oracles import drain
 from support.reading import splits
+from support.work import peak_memory
 
 import partialjson as pj
 
@@ -55,3 +58,8 @@ def test_each_comes_as_it_closes():
 )
 def test_nothing_is_skipped_silently(text, given, error):
     assert drain(pj.stream(text).documents()) == (given, error)
+
+
+def test_the_documents_of_a_large_chunk_do_not_pile_up():
+    text = "[{}]\n" * 10_000
+    assert peak_memory(lambda: deque(pj.stream([text]).documents(), 0)) <= 10 * len(text)

@@ -1,4 +1,7 @@
 import pickle
+from collections import deque
+
+from support.work import BYTES_A_CHARACTER, peak_memory
 
 import partialjson as pj
 from partialjson import Delta, Done, Reset, Start
@@ -24,3 +27,12 @@ def test_events_are_values():
     assert pickle.loads(pickle.dumps(events)) == events
     assert len({*events, Reset()}) == 4
     assert Delta((0,), "x") != Done((0,), "x")
+
+
+def test_the_events_of_a_large_chunk_do_not_pile_up():
+    text = "[" * 250 + "1," * 15_000 + "1" + "]" * 250
+    for read in [
+        lambda: deque(pj.stream([text]).events(), 0),
+        lambda: pj.Parser(lambda event: None).feed(text),
+    ]:
+        assert peak_memory(read) <= BYTES_A_CHARACTER * len(text)

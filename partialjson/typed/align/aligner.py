@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-import math
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core.options import Settings
-from partialjson.core.spelled_number import LeadingZero, Spelled, SpelledFloat
+from partialjson.core.spelled_number import LeadingZero
 from partialjson.core.values import MISSING, is_container, same_value
 from partialjson.typed.align import strings
 from partialjson.typed.align.alignment import (
@@ -29,6 +28,8 @@ from partialjson.typed.align.envelopes import (
     may_be_enveloped,
     only_data_key,
 )
+from partialjson.typed.align.keys import is_given, label_key, wants_default
+from partialjson.typed.align.numbers import NumberAligner, digits_of
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, UNKNOWN, Field, Node
 
@@ -45,13 +46,11 @@ class Aligner:
 
     def __init__(self, settings: Settings, has_decimals: bool) -> None:
         self.mends = settings.repair
-        self.lists_repairs = settings.list_repairs
-        self.is_for_views = False  # numbers stay numbers, where validation needs their digits
-        self.keeps_spelling = False  # another schema will read the result
-        self.knows_spelling = True  # a plain float was written as its `repr`
+        self._lists_repairs: Final = settings.list_repairs
+        self.numbers: Final = NumberAligner(has_decimals)
         self._settings: Final = settings
         self._has_decimals: Final = has_decimals
-        self._now = Alignment(True, False)
+        self._now = Alignment(True, False, False)
         # Without this, the members of nested unions would be tried in every combination.
         self._tried: Final[dict[tuple[int, int], Alignment]] = {}
 
@@ -59,7 +58,7 @@ class Aligner:
         self, node: Node, value: object, is_root: bool = True, is_item: bool = False
     ) -> Alignment:
         """The result's containers are new."""
-        self._now = alignment = Alignment(is_root, is_item)
+        self._now = alignment = Alignment(is_root, is_item, self._lists_repairs)
         try:
             alignment.value = self._align(node, value, 0)
         except RecursionError:
@@ -93,13 +92,10 @@ class Aligner:
             return self._array(node if kind == kinds.ARRAY else _untyped(node), value, depth)
         if isinstance(value, str) and not isinstance(value, LeadingZero):
             return self._string(node, value, depth)
-        return self._number(node, value)
+        return self.numbers.align(node, value, self._may_mend(node), self._now)
 
     def _may_mend(self, node: Node) -> bool:
         return self.mends and not node.is_strict
-
-    def _note(self, kind: str) -> None:
-        self._now.note(kind, self.lists_repairs)
 
     # Containers of the kind that the schema wants.
 
@@ -125,7 +121,7 @@ class Aligner:
                 key = written
             path.append(key)
             if key != written:
-                self._note(LABEL_SPELLING)
+                self._now.note(LABEL_SPELLING)
             member = self._align(node.inner or ANYTHING, member, depth + 1)
             path.pop()
             if member is not MISSING:
@@ -157,9 +153,9 @@ class Aligner:
             if exact is None or type(member) is not child.as_is or child.is_guarded:
                 now.path.append(key)
                 if exact is None and field is not None:
-                    self._note(KEY_SPELLING)
+                    self._now.note(KEY_SPELLING)
                 if member is None and field is not None and self.mends and wants_default(field):
-                    self._note(NULL_FOR_DEFAULT)
+                    self._now.note(NULL_FOR_DEFAULT)
                     member = field.default
                 member = member if member is MISSING else self._align(child, member, depth + 1)
                 now.path.pop()
@@ -245,7 +241,7 @@ class Aligner:
         if trial is None:
             now = self._now
             is_root = now.is_at_root() and not is_item
-            self._now = trial = Alignment(is_root, is_item or now.is_at_item())
+            self._now = trial = Alignment(is_root, is_item or now.is_at_item(), self._lists_repairs)
             trial.written = value  # which also keeps its id in use
             trial.value = self._align(node, value, depth)
             self._now = now
@@ -279,9 +275,9 @@ class Aligner:
             return str(value) if all([_takes_any_text(one) for one in choices]) else MISSING
         elif any([type(value) is one.as_is for one in choices]):
             return value
-        elif not (self.is_for_views or isinstance(value, str)) and _needs_decimal(choices, value):
+        elif self.numbers.needs_decimal(choices, value):
             self._now.is_json = False
-            return Decimal(_digits(value))
+            return Decimal(digits_of(value))
         elif isinstance(value, str) and any([one.kind in _FRACTIONS for one in choices]):
             # "1,234" is then no more an integer than a fraction.
             choices = [one for one in choices if one.kind != kinds.INTEGER or one.fits(value)]
@@ -325,12 +321,12 @@ class Aligner:
             meant = node.labels_meant_by(text)
             if len(meant) != 1 or meant[0] == text or node.fits(text):
                 return text
-            self._note(NUMBER_SPELLING if type(meant[0]) is int else LABEL_SPELLING)
+            self._now.note(NUMBER_SPELLING if type(meant[0]) is int else LABEL_SPELLING)
             return meant[0]
         digits = strings.number_in(text, node)
         if digits is None:
             return text
-        self._note(NUMBER_SPELLING)
+        self._now.note(NUMBER_SPELLING)
         return digits if kind == kinds.DECIMAL else json.loads(digits)
 
     def _string_for_container(self, node: Node, text: str, depth: i64) -> object:
@@ -364,84 +360,6 @@ class Aligner:
         reading.repairs += [(repair.kind, repair.path) for repair in reader.repairs()]
         return reading
 
-    def _number(self, node: Node, number: Any) -> object:
-        kind = node.kind
-        if (kind == kinds.TEXT or kind == kinds.STRING or kind == kinds.LABEL) and self._may_mend(
-            node
-        ):
-            is_refused = isinstance(number, LeadingZero) or not (
-                node.coerces or (kind == kinds.LABEL and node.fits(number))
-            )
-            text = self._spelling(number) if is_refused else None
-            if text is not None and (kind != kinds.LABEL or text in node.labels):
-                self._note(NUMBER_SPELLING)
-                return text
-        if self.keeps_spelling:
-            return number
-        if isinstance(number, LeadingZero):
-            self._now.note_leading_zero()
-            return str(number)
-        if isinstance(number, int):
-            return int(number)
-        may_be_decimal = self._has_decimals and (kind == kinds.DECIMAL or kind == kinds.OPAQUE)
-        if isinstance(number, float) and not may_be_decimal:
-            return _plain_float(number)
-        return number if self.is_for_views else self._for_validation(kind, number)
-
-    def _for_validation(self, kind: i64, number: Any) -> object:
-        """A float that may be for a `Decimal` field, or what `parse_float` has made."""
-        if not (isinstance(number, float) or isinstance(number, Decimal)):
-            self._now.is_json = False
-            return number
-        digits = _digits(number)
-        if kind == kinds.DECIMAL:  # as a JSON number, it would go through a float
-            return digits if isinstance(number, Spelled) or math.isfinite(number) else number
-        if isinstance(number, float):
-            # From Python data, pydantic makes a Decimal of a float's `str`.
-            if not _loses_digits(number):
-                return _plain_float(number)
-        elif kind != kinds.ANY and kind != kinds.OPAQUE:
-            return float(number)
-        self._now.is_json = False
-        return number
-
-    def _spelling(self, number: object) -> str | None:
-        if isinstance(number, Spelled) or isinstance(number, LeadingZero):
-            return str(number)
-        if not self.knows_spelling and (type(number) is float or number == 0):  # it may be -0
-            self._now.lacks_spelling = True
-        if type(number) is float:
-            return repr(number) if self.knows_spelling and math.isfinite(number) else None
-        return str(number) if type(number) is int else None
-
-
-def is_given(field: Field, members: dict[str, Any]) -> bool:
-    for key in field.all_keys:  # noqa: SIM110 (a generator compiles to a class)
-        if key in members:
-            return True
-    return False
-
-
-def wants_default(field: Field) -> bool:
-    """Whether `null` for this field can only mean its default."""
-    node = field.node
-    return not (
-        field.is_required
-        or field.rest
-        or node.nullable
-        or node.target.is_left_alone()
-        or node.fits(None)
-    )
-
-
-def label_key(node: Node, key: str) -> str:
-    """A mapping's key, as the label that it spells if the keys are labels."""
-    keys = node.keys
-    if keys is None or keys.kind != kinds.LABEL or keys.is_left_alone():
-        return key
-    meant = keys.labels_meant_by(key)
-    return str(meant[0]) if len(meant) == 1 and isinstance(meant[0], str) else key
-
 
 def _untyped(node: Node) -> Node:
     return UNKNOWN if node.kind == kinds.OPAQUE else LEFT_OUT if node is LEFT_OUT else ANYTHING
@@ -462,26 +380,3 @@ def _takes_any_text(node: Node) -> bool:
     return not node.is_guarded and (
         kind == kinds.TEXT or kind == kinds.ANY or kind == kinds.IGNORED
     )
-
-
-def _plain_float(number: Any) -> object:
-    return number if type(number) is float else number.real
-
-
-def _digits(number: object) -> str:
-    return str(number).replace(",", "").replace("−", "-")
-
-
-def _loses_digits(number: object) -> bool:
-    try:
-        return isinstance(number, SpelledFloat) and Decimal(_digits(number)) != Decimal(
-            repr(number)
-        )
-    except ArithmeticError:  # Decimal has a limit on exponents
-        return False
-
-
-def _needs_decimal(choices: list[Node], number: object) -> bool:
-    """Whether only a `Decimal` among the choices can hold all the digits that were written."""
-    found = [one.kind for one in choices]
-    return kinds.DECIMAL in found and kinds.FLOAT not in found and _loses_digits(number)

@@ -32,7 +32,7 @@ class Doubt:
 class Alignment:
     """Its paths start at its own value, and are those of the aligned value."""
 
-    def __init__(self, is_root: bool, is_item: bool) -> None:
+    def __init__(self, is_root: bool, is_item: bool, lists_repairs: bool) -> None:
         self.written: object = MISSING
         self.value: object = MISSING
         self.repairs: list[tuple[str, Path]] = []  # empty if they are not listed
@@ -47,6 +47,7 @@ class Alignment:
         self.path: Final[list[str | int]] = []  # of the part that is being aligned
         self._is_root: Final = is_root
         self._is_item: Final = is_item
+        self._lists_repairs: Final = lists_repairs
 
     def is_at_root(self) -> bool:
         return self._is_root and len(self.path) == 0
@@ -64,9 +65,9 @@ class Alignment:
     def has_leading_zero(self) -> bool:
         return self.doubt is not None and not self.doubt.message
 
-    def note(self, kind: str, is_listed: bool) -> None:
+    def note(self, kind: str) -> None:
         self.count += 1
-        if is_listed:
+        if self._lists_repairs:
             self.repairs.append((kind, tuple(self.path)))
 
     def note_leading_zero(self) -> None:
@@ -94,8 +95,8 @@ class Alignment:
 
     def inside(self, kind: str, value: object, key: str | int | None = None) -> Alignment:
         """The reading `value`, which has this one at `key` after a repair of this kind."""
-        outer = Alignment(self._is_root, self._is_item)
-        outer.note(kind, True)
+        outer = Alignment(self._is_root, self._is_item, self._lists_repairs)
+        outer.note(kind)
         outer.path.extend([] if key is None else [key])
         outer.adopt(self)
         outer.value = value

@@ -15,7 +15,7 @@ from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
 from partialjson.core.replay import add_value
 from partialjson.core.values import MISSING, Path, is_container, members, same_value
 from partialjson.typed.align import routes
-from partialjson.typed.align.aligner import Aligner, is_given, label_key, wants_default
+from partialjson.typed.align.aligner import Aligner
 from partialjson.typed.align.alignment import (
     ENVELOPE,
     KEY_SPELLING,
@@ -24,6 +24,7 @@ from partialjson.typed.align.alignment import (
     SINGLE_ITEM,
 )
 from partialjson.typed.align.envelopes import is_field, may_be_enveloped, only_data_key
+from partialjson.typed.align.keys import is_given, label_key, wants_default
 from partialjson.typed.align.routes import Route, RouteFinder, takers
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import ANYTHING, UNKNOWN, Field, Node

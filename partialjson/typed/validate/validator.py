@@ -42,7 +42,7 @@ class Validator:
     def __init__(self, schema: Schema, settings: Settings) -> None:
         self.schema: Final = schema
         self.aligner: Final = Aligner(settings, schema.has_decimals)
-        self.aligner.knows_spelling = settings.read_valid is None
+        self.aligner.numbers.knows_spelling = settings.read_valid is None
         self.can_reread = settings.read_valid is not None  # the caller has the text
         self._context: Final = settings.context
         self._of_candidates: list[Validation] = []
@@ -101,7 +101,7 @@ class Validator:
 def validate_parsed(schema: Schema, value: object, settings: Settings, at: Path) -> Any:
     """For a value from another parser, which has not kept the text of its numbers."""
     validator = Validator(schema, settings)
-    validator.aligner.knows_spelling = False
+    validator.aligner.numbers.knows_spelling = False
     validation = validator.validate(value)
     if settings.on_repair is not None:
         for kind, path in validation.alignment.repairs:

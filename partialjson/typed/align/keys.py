@@ -1,0 +1,36 @@
+"""What both aligners ask about a member's key."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import Field, Node
+
+
+def is_given(field: Field, members: dict[str, Any]) -> bool:
+    for key in field.all_keys:  # noqa: SIM110 (a generator compiles to a class)
+        if key in members:
+            return True
+    return False
+
+
+def wants_default(field: Field) -> bool:
+    """Whether `null` for this field can only mean its default."""
+    node = field.node
+    return not (
+        field.is_required
+        or field.rest
+        or node.nullable
+        or node.target.is_left_alone()
+        or node.fits(None)
+    )
+
+
+def label_key(node: Node, key: str) -> str:
+    """A mapping's key, as the label that it spells if the keys are labels."""
+    keys = node.keys
+    if keys is None or keys.kind != kinds.LABEL or keys.is_left_alone():
+        return key
+    meant = keys.labels_meant_by(key)
+    return str(meant[0]) if len(meant) == 1 and isinstance(meant[0], str) else key
