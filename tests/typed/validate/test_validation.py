@@ -185,9 +185,9 @@ def test_a_dropped_document_cannot_be_validated():
 
 def test_parsed_values_are_validated_as_json():
     strict = Annotated[tuple[date, int], Field(strict=True)]
-    assert validate(strict, ["2024-05-17", 1]) == (date(2024, 5, 17), 1)
+    assert validate(strict, ["2024-05-17", 1], {}, ()) == (date(2024, 5, 17), 1)
     value = {"name": "Norway", "cities": "[]"}
-    assert validate(m.Country, value).cities == [] and value["cities"] == "[]"
+    assert validate(m.Country, value, {}, ()).cities == [] and value["cities"] == "[]"
 
 
 class Order(BaseModel):
@@ -313,7 +313,7 @@ def test_a_copy_keeps_what_validators_built():
 
 def test_a_parsed_value_with_an_unpaired_surrogate():
     with pytest.raises(ValidationError):
-        validate(list[date], ["\ud800"])
+        validate(list[date], ["\ud800"], {}, ())
 
 
 @pytest.mark.parametrize("digits", ["12345678901234567.89", "19.90", "1.0", "1E+400", "-0.000"])
