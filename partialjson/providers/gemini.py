@@ -22,6 +22,7 @@ class Gemini(Adapter):
     def __init__(self, reply: Reply) -> None:
         super().__init__(reply)
         self._calls = 0
+        self._id = ""
         self._name = ""
         self._writer: PathWriter | None = None  # of the call that is still open
 
@@ -76,15 +77,16 @@ class Gemini(Adapter):
         pieces = as_list(_either(call, "partial_args", "partialArgs"))
         goes_on = _will_continue(call)
         writer = self._writer
-        if name and not (writer is not None and pieces and name == self._name):
+        is_another = name not in ("", self._name) or (id != self._id and bool(id and self._id))
+        if name and (writer is None or is_another):
             self._calls += 1
-            self._name = name
+            self._id, self._name = id, name
             writer = self._writer = PathWriter() if goes_on or pieces else None
             if writer is None:
                 reply.parsed_call(self._calls, id, name, call.get("args"), cut)
                 return
             reply.call(self._calls, id, name, "{")
-        if writer is None:
+        elif writer is None or is_another:
             if pieces:
                 raise ParseError("Arguments came for no open call")
             return

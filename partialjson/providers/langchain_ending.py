@@ -25,6 +25,7 @@ def read_ending(reply: Reply, metadata: Fields) -> None:
         reply.message.owes_reason = False
     word = _word(metadata)
     reply.note_reason(word)
+    reply.note_hidden_limit(metadata.get("native_finish_reason"))
     # LangChain's word is coarser, but only it may tell of a refusal.
     normalized = metadata.get("normalized_finish_reason")
     if normalized is not None and (not word or _says_more(normalized)):

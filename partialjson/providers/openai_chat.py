@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from partialjson.core.ending import Outcome
 from partialjson.providers.adapter import Adapter
 from partialjson.providers.blocks import read_block
 from partialjson.providers.errors import unreadable
@@ -27,6 +28,7 @@ _DERIVED_EVENTS: Final = frozenset(
         for step in ("delta", "done")
     ]
 )
+_SAID: Final = ("content", "tool_calls", "function_call", "reasoning_content", "reasoning")
 
 
 @final
@@ -61,27 +63,46 @@ def read_completion(reply: Reply, completion: Fields) -> None:
     for member in as_list(completion.get("choices")):
         choice = fields_of(member)
         reply.note_choice(choice.get("index"))
+        if reply.message.stated.outcome is Outcome.FINISHED and _says_more(choice):
+            reply.go_on(text_at(completion, "id"))
         reason = text_at(choice, "finish_reason")
         if reason:
             error = choice.get("error") or fields_at(completion, "x_groq").get("error")
             if error or reason == "error":
                 raise provider_error(error)
+            reply.message.id = text_at(completion, "id")
             reply.note_reason(reason)
+            reply.note_hidden_limit(choice.get("native_finish_reason"))
         delta = choice.get("delta")
         if delta is not None:
             reply.message.owes_reason = True
             read_message(reply, fields_of(delta), False)
         elif choice.get("message") is not None:
-            read_message(reply, fields_at(choice, "message"), True)
+            read_message(reply, _unstreamed(reply, fields_at(choice, "message")), True)
         elif choice.get("messages"):
             raise unreadable("a choice with several messages")
         else:
+            reply.message.owes_reason |= "finish_reason" in choice
             reply.text(text_at(choice, "text"))
+
+
+def _unstreamed(reply: Reply, message: Fields) -> Fields:
+    """A whole message may follow its own chunks. Its calls are then known by their ids."""
+    content, said = message.get("content"), "".join(reply.message.said)
+    is_repeat = reply.message.owes_reason and said and str(content).endswith(said)
+    return {"tool_calls": message.get("tool_calls")} if is_repeat else message
+
+
+def _says_more(choice: Fields) -> bool:
+    said = fields_of(choice.get("delta") or choice.get("message"))
+    return bool(choice.get("text")) or any([said.get(key) for key in _SAID])
 
 
 def read_message(reply: Reply, message: Fields, whole: bool) -> None:
     """Read a message, or a delta of one."""
     reasoning = message.get("reasoning_content") or message.get("reasoning")
+    if whole and not reasoning:
+        reasoning = message.get("thinking")  # Ollama's message looks like OpenAI's
     if isinstance(reasoning, str):
         reply.reasoning(reasoning)
     content = message.get("content")
@@ -105,6 +126,7 @@ def read_message(reply: Reply, message: Fields, whole: bool) -> None:
 def read_call(reply: Reply, index: object, call: Fields, last: bool) -> None:
     function = fields_at(call, "function")
     id, name, arguments = text_at(call, "id"), text_at(function, "name"), function.get("arguments")
+    id = "" if id == "null" else id  # what Mistral's SDK puts for none
     if isinstance(arguments, dict) and arguments:
         reply.parsed_call(index, id, name, arguments, last and reply.message.stated.is_cut)
     else:

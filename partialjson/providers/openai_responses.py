@@ -24,7 +24,9 @@ class _Output:
 
     def __init__(self, index: object) -> None:
         self.index = index
-        self.size = 0  # of what has been read
+        self.size = 0  # of the text that has been read
+        self.call_id = ""
+        self.arguments: list[str] = []
 
     def more(self, delta: str) -> str:
         self.size += len(delta)
@@ -39,6 +41,7 @@ class OpenAIResponses(Adapter):
     def __init__(self, reply: Reply) -> None:
         super().__init__(reply)
         self._outputs: dict[object, _Output] = {}
+        self._calls: dict[object, _Output] = {}  # some servers number them apart from the rest
         self._open: dict[object, _Output] = {}  # by id
         self._has_reasoned = False
 
@@ -50,16 +53,16 @@ class OpenAIResponses(Adapter):
         if kind == "response.output_text.delta":
             reply.text(self._output(item, False).more(text_at(item, "delta")))
         elif kind == "response.function_call_arguments.delta":
-            output = self._output(item, True)
-            reply.call(output.index, "", "", output.more(text_at(item, "delta")))
+            output, delta = self._output(item, True), text_at(item, "delta")
+            output.arguments.append(delta)
+            reply.call(output.index, "", "", delta)
         elif kind in ("response.reasoning_summary_text.delta", "response.reasoning_text.delta"):
             self._has_reasoned = True
             reply.reasoning(text_at(item, "delta"))
         elif kind == "response.refusal.delta":
             reply.refuse(self._output(item, False).more(text_at(item, "delta")))
         elif kind == "response.function_call_arguments.done":
-            output = self._output(item, True)
-            reply.call(output.index, "", "", output.rest(text_at(item, "arguments")))
+            self._read_arguments(self._output(item, True), text_at(item, "arguments"))
         elif kind == "response.output_item.added" or kind == "response.output_item.done":
             self._read_item(item.get("output_index"), fields_at(item, "item"), "done" in kind)
         elif kind == "response.created":
@@ -74,7 +77,7 @@ class OpenAIResponses(Adapter):
             self._end(item, text_at(item, "status"))
 
     def _begin(self) -> None:
-        self._outputs, self._open, self._has_reasoned = {}, {}, False
+        self._outputs, self._calls, self._open, self._has_reasoned = {}, {}, {}, False
         self.reply.begin_message().owes_reason = True
 
     def _end(self, response: Fields, status: str) -> None:
@@ -83,10 +86,22 @@ class OpenAIResponses(Adapter):
             raise provider_error(response.get("error"))
         reply.message.owes_reason = True
         reply.note_reason(reason_of(response, status))
-        if not self._outputs:
-            for index, item in enumerate(as_list(response.get("output"))):
-                self._read_item(index, fields_of(item), True)
+        self._read_unstreamed([fields_of(item) for item in as_list(response.get("output"))])
         reply.end_message()
+
+    def _read_unstreamed(self, items: list[Fields]) -> None:
+        """Ids may change on the way, so a kind of item is new only if none of it was streamed."""
+        calls = {output.call_id: output for output in self._calls.values()}
+        has_text = any([output.size > 0 for output in self._outputs.values()])
+        is_whole = not (calls or self._outputs)
+        for index, item in enumerate(items):
+            kind = item.get("type")
+            if kind == "function_call" and calls:
+                output = calls.get(text_at(item, "call_id") or "none")
+                if output is not None and not "".join(output.arguments):
+                    self._read_arguments(output, text_at(item, "arguments"))
+            elif is_whole or kind == "function_call" or (kind == "message" and not has_text):
+                self._read_item(index, item, True)
 
     def _read_item(self, index: object, item: Fields, closed: bool) -> None:
         reply = self.reply
@@ -97,15 +112,18 @@ class OpenAIResponses(Adapter):
             return
         if not closed:
             self._open.pop(id, None)  # some servers give every item the same id
+        call_id = text_at(item, "call_id")
         output = self._output({"output_index": index, "item_id": id}, kind == "function_call")
+        if call_id and output.call_id and call_id != output.call_id:
+            output = self._calls[output.index] = _Output(output.index)
         if closed:
             self._open.pop(id, None)
         elif id is not None:
             self._open[id] = output
         if kind == "function_call":
-            call_id, name = text_at(item, "call_id"), text_at(item, "name")
-            arguments = output.rest(text_at(item, "arguments"))
-            reply.call(output.index, call_id, name, arguments, text_at(item, "namespace"))
+            output.call_id = call_id or output.call_id
+            reply.call(output.index, call_id, text_at(item, "name"), "", text_at(item, "namespace"))
+            self._read_arguments(output, text_at(item, "arguments"))
             if closed:
                 reply.end_call(output.index, item.get("status") == "incomplete")
             return
@@ -116,16 +134,30 @@ class OpenAIResponses(Adapter):
         else:
             reply.text(output.rest(joined(item.get("content"))))
 
+    def _read_arguments(self, output: _Output, whole: str) -> None:
+        """All of them so far, which should begin with what was streamed."""
+        streamed = "".join(output.arguments)
+        if streamed.startswith(whole) or (streamed and whole == "{}"):
+            return
+        output.arguments = [whole]
+        if whole.startswith(streamed):
+            self.reply.call(output.index, "", "", whole[len(streamed) :])
+        elif streamed.rstrip().endswith("}"):  # the view tells a repeat from a change
+            self.reply.call(output.index, "", "", whole)
+        else:
+            self.reply.end_call(output.index, True)
+
     def _output(self, event: Fields, is_call: bool) -> _Output:
         """The item that an event is about. Its index may be missing, or have moved on."""
         index = event.get("output_index")
         if index is None and is_call:
             index = event.get("item_id")
-        output = self._outputs.get(index)
+        outputs = self._calls if is_call else self._outputs
+        output = outputs.get(index)
         if output is None:
             output = self._open.get(event.get("item_id"))
         if output is None:
-            output = self._outputs[index] = _Output(index)
+            output = outputs[index] = _Output(index)
         return output
 
 

@@ -83,15 +83,26 @@ def _steps_of(path: str) -> list[object]:
         name, index, single, double = step.groups()
         if single is not None:
             double = '"' + re.sub(r'\\.|"', _requote, single) + '"'
-        steps.append(int(index) if index else name or json.loads(double))
+        steps.append(int(index) if index else name or _key(double, path))
         at = step.end()
     if not steps or at != len(path):
-        raise ParseError(f"An argument has a path that cannot be read: {path!r}")
+        raise _unreadable(path)
     return steps
+
+
+def _key(quoted: str, path: str) -> object:
+    try:
+        return json.loads(quoted)
+    except ValueError:
+        raise _unreadable(path) from None
 
 
 def _requote(found: re.Match[str]) -> str:
     return {"\\'": "'", '"': '\\"'}.get(found[0], found[0])
+
+
+def _unreadable(path: str) -> ParseError:
+    return ParseError(f"An argument has a path that cannot be read: {path!r}")
 
 
 def _out_of_order(path: str) -> AmbiguousError:

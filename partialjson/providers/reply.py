@@ -58,6 +58,14 @@ class Reply:
         """For a protocol that may not mark where a message starts, but always says why it ends."""
         (self.begin_message() if self.message.ended else self.message).owes_reason = True
 
+    def go_on(self, id: str) -> None:
+        """More is said after a normal ending, which cannot vouch for it."""
+        if id and self.message.id and id != self.message.id:
+            self.end_message()
+            self.begin_message()
+        else:
+            self.message.stated = UNSTATED
+
     def note_choice(self, index: object) -> None:
         if index is not self._choice and index is not None:
             if self._choice is not None and index != self._choice:
@@ -140,6 +148,11 @@ class Reply:
             self.hold_calls()
         if ending.voids_reply or (ending.word and not (earlier.voids_reply or earlier.is_cut)):
             self.message.stated = ending
+
+    def note_hidden_limit(self, word: object) -> None:
+        """OpenRouter may report a normal ending, and a token limit only in the model's own word."""
+        if isinstance(word, str) and ending_of(word).reason == "length":
+            self.note_reason(word)
 
     def end_message(self) -> None:
         message = self.message

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from partialjson.core.ending import UNSTATED, Ending
 from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.options import Settings
 from partialjson.views.calls.padding import LONGEST, may_become_lead, skip_lead
-from partialjson.views.calls.raw_text import is_valid
+from partialjson.views.calls.repeats import is_valid, only_repeats
 from partialjson.views.document import DocumentView
 from partialjson.views.text import Text
 from partialjson.views.view import View
-
-if TYPE_CHECKING:
-    from mypy_extensions import i64
 
 _FENCE_AND_NO_OBJECT: Final = r"(?i)[^{`j]*(`|json)[^{]*"
 
@@ -39,8 +36,7 @@ class Arguments:
         if self._outer is None:
             self._pass_on(text)
         else:
-            self._outer.feed(text)
-            self._pass_on_decoded(self._outer)
+            self._decode(self._outer, text, None)
 
     def announce(self) -> None:
         """Show the empty object, if the arguments have not begun."""
@@ -57,25 +53,33 @@ class Arguments:
         reason = ending if ending.is_cut else UNSTATED
         outer = self._outer
         if outer is not None:
-            try:
-                outer.close(reason)
-            except TruncatedError:
-                self._pass_on_decoded(outer)
-                if self.view.is_whole():
-                    raise
-            self._pass_on_decoded(outer)
+            self._decode(outer, "", reason)
             cut_off = cut_off or not outer.is_whole()
         if not self._started:
             is_due = cut_off or self._held or re.fullmatch(_FENCE_AND_NO_OBJECT, raw)
             self._feed_view("{" if is_due else "{}")
         self.view.close(reason)
-        if self._started and self.view.is_whole() and not self._bare.choose:
-            self._check_nothing_is_left(skip_lead(raw if outer is None else outer.result()))
+        if (self._started or outer) and self.view.is_whole() and not self._bare.choose:
+            self._check_nothing_is_left(skip_lead(raw))
+            if outer is not None:
+                self._check_nothing_is_left(skip_lead(outer.result()))
 
-    def _pass_on_decoded(self, outer: Text) -> None:
-        text = "".join(outer.out)
-        outer.out.clear()
-        self._pass_on(text)
+    def _decode(self, outer: Text, text: str, ending: Ending | None) -> None:
+        """Read more of the string, or its end. What follows it is judged with all the text."""
+        try:
+            if ending is not None:
+                outer.close(ending)
+            elif not outer.reader.closed:
+                outer.feed(text)
+        except ParseError as error:
+            # Of two cuts, that of the arguments says more.
+            is_cut_twice = isinstance(error, TruncatedError) and not self.view.is_whole()
+            if not (outer.is_whole() or is_cut_twice):
+                raise
+        finally:
+            decoded = "".join(outer.out)
+            outer.out.clear()
+            self._pass_on(decoded)
 
     def _pass_on(self, text: str) -> None:
         if self._started:
@@ -92,8 +96,7 @@ class Arguments:
             self._feed_view(text)
         elif text[0] == '"' and self._outer is None:
             self._outer = outer = Text(self._bare, ())
-            outer.feed(text)
-            self._pass_on_decoded(outer)
+            self._decode(outer, text, None)
         else:
             raise ParseError("They are not a JSON object", text[:1])
 
@@ -104,36 +107,18 @@ class Arguments:
         self.view.feed(text)
 
     def _check_nothing_is_left(self, text: str) -> None:
-        """A view skips prose after a document. Here that is the rest of a string that broke."""
-        if is_valid(text):
+        """A view skips prose around a document. Here that is the rest of something that broke."""
+        if not text or is_valid(text):
             return
         alone = DocumentView(self._bare)
         try:
             alone.feed(text)
             alone.close(UNSTATED)
         except ParseError as error:
-            if alone.is_whole() and not Repeats(text[: error.pos]).go_on_with(text[error.pos :]):
+            if not alone.is_whole():
+                raise
+            if not only_repeats(text[: error.pos], text[error.pos :]):
                 message = "Other text follows them, so they may have closed too early"
                 raise AmbiguousError(
                     message, error.doc, error.pos, error.lineno, error.colno, (), error.partial
                 ) from None
-
-
-@final
-class Repeats:
-    """Checks that more text is only the same arguments again, a placeholder or padding."""
-
-    def __init__(self, arguments: str) -> None:
-        self._expected: Final = "".join(skip_lead(arguments).split()) or "{}"
-        self._matched: i64 = 0
-
-    def go_on_with(self, text: str) -> bool:
-        text = "".join(text.split())
-        for i, character in enumerate(text):
-            if self._matched == 1 and character == "}":
-                self._matched = 0
-            elif character == self._expected[self._matched]:
-                self._matched = (self._matched + 1) % len(self._expected)
-            else:
-                return self._matched == 0 and not skip_lead(text[i:])
-        return True

@@ -11,8 +11,9 @@ from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.options import Settings
 from partialjson.core.tool_call import ToolCall
 from partialjson.core.values import MISSING, Path
-from partialjson.views.calls.arguments import Arguments, Repeats
+from partialjson.views.calls.arguments import Arguments
 from partialjson.views.calls.raw_text import RawText
+from partialjson.views.calls.repeats import fingerprint, only_repeats
 from partialjson.views.view import OVERTURNED, View
 
 if TYPE_CHECKING:
@@ -71,11 +72,12 @@ class Call:
         self.error: ValueError | None = None
         self.final: ToolCall | None = None  # what was last said of a call that is no longer open
         self.is_closed = False  # by the provider, which does not show that it is whole
+        self.namesake: Call | None = None  # the first call of its message with the same id
         self.is_cut = False  # says the provider, however whole it looks
         self._table: Final = table
         self._raw = RawText(table.bare.max_chars)
         self._arguments: Arguments | None = None
-        self._repeats: Repeats | None = None
+        self._late: RawText | None = None  # what came after it was done
         self._shown: Any = MISSING
         self._deltas: Final[list[str]] = []
         self._text_given: i64 = 0
@@ -95,18 +97,28 @@ class Call:
         arguments = self._arguments
         return self.status is Status.DONE or (arguments is not None and arguments.is_whole())
 
+    def fingerprint(self) -> tuple[str, str]:
+        """Equal for two calls that are done, if they ask for the same."""
+        view = self.view
+        assert view is not None
+        return self.name, fingerprint(view.value_at(()))
+
     def extend_name(self, piece: str) -> None:
-        self.name += piece
+        """llama.cpp sends all of a name again whenever it has grown."""
+        self.name = piece if piece.startswith(self.name) else self.name + piece
         if self._table.plain and self.status is Status.OPEN:
             self._shown = {}
             self._table.out.append(self._tool_call(self._shown, False))
 
     def feed(self, fragment: str, may_resend: bool) -> None:
         try:
-            if self.status is not Status.OPEN:
-                self._feed_late(fragment, may_resend)
-                return
-            self._pass_on(self._raw.add(fragment, may_resend))
+            if self.status is Status.OPEN:
+                self._pass_on(self._raw.add(fragment, may_resend))
+            elif self.status is Status.DONE:
+                self._late = self._late or RawText(self._table.bare.max_chars)
+                self._late.add(fragment, False)
+            else:
+                self._raw.add(fragment, may_resend)
         except ValueError as error:
             self.fail(error)
         self._give()
@@ -131,6 +143,11 @@ class Call:
             return
         self.status = Status.DONE if is_whole else Status.CUT_OFF
         self.final = self._tool_call(args, is_whole)
+
+    def check_late_text(self) -> None:
+        late, self._late = self._late, None
+        if late is not None and not only_repeats(self.raw, late.text.read()):
+            self.fail(AmbiguousError("More of them came after the call was given as done"))
 
     def give_final(self) -> None:
         self._table.out.append(self.final)
@@ -186,14 +203,6 @@ class Call:
             self._arguments.feed(text)
         elif self.name:
             self._open()
-
-    def _feed_late(self, fragment: str, may_resend: bool) -> None:
-        if self.status is not Status.DONE:
-            self._raw.add(fragment, may_resend)
-            return
-        self._repeats = self._repeats or Repeats(self.raw)
-        if not self._repeats.go_on_with(fragment):
-            raise AmbiguousError("More of them came after the call was given as done")
 
     def _close(self, ending: Ending) -> tuple[Any, bool]:
         is_cut = self.is_cut or ending.is_cut

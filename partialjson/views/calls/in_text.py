@@ -31,7 +31,6 @@ class TextCalls:
         self._unread: TextCall | None = None
         self._calls: Final[list[Call]] = []
         self._earlier = 0  # how many of those are of earlier messages
-        self._sent: list[Call] = []
         self._open: Call | NamedCalls | None = None
 
     def feed(self, chunk: object) -> None:
@@ -53,21 +52,10 @@ class TextCalls:
         self._splitter = None
         self._withdraw_calls()
 
-    def close(self, sent: list[Call]) -> list[Call]:
-        """The calls, for the caller to finish. `sent` are those that the provider sent as calls."""
+    def close(self) -> list[Call]:
+        """The calls, for the caller to finish."""
         self._end_text()
-        self._sent = sent.copy()
         return self._calls
-
-    def repeats(self, call: Call) -> bool:
-        """Withdraw a finished call if the provider sent it too, as some leave it in the text."""
-        own = call.final
-        for twin in self._sent:
-            if own and twin.final and twin.name == own.name and twin.final.args == own.args:
-                self._sent.remove(twin)
-                call.withdraw()
-                return True
-        return False
 
     def refuse_unread_call(self) -> None:
         written = self._unread
@@ -125,6 +113,8 @@ class TextCalls:
         splitter, self._splitter = self._splitter, None
         if splitter is not None:
             splitter.close(True)
+            if splitter.pieces and splitter.pieces[0].kind == split.CALL_TEXT:
+                del splitter.pieces[0]  # it was held back, so it is half a marker
             self._read(splitter.pieces)
         self._end_call(False)
 

@@ -16,17 +16,23 @@ class MessageCalls:
         self.are_held = False  # the message's ending may yet reject them
         self._by_index: Final[dict[object, Call]] = {}
         self._by_id: Final[dict[str, tuple[Call, object]]] = {}
+        self._took_old_index = False  # the latest call did
 
     def add(self, call: Call, index: object) -> None:
         self.calls.append(call)
+        self._took_old_index = index is not None and index in self._by_index
         self._by_index[index] = self._by_index[None] = call
 
     def identify(self, call: Call, index: object, id: str) -> None:
         call.id = id
+        if id in self._by_id:
+            earlier = self._by_id[id][0]
+            call.namesake = earlier.namesake or earlier
         self._by_id[id] = call, index
 
     def forget(self, call: Call) -> None:
         self.calls.remove(call)
+        self._took_old_index = False
         self._by_id.pop(call.id, None)
         for index in [index for index, known in self._by_index.items() if known is call]:
             del self._by_index[index]
@@ -37,6 +43,10 @@ class MessageCalls:
     def find(self, index: object, id: str, name: str, fragment: str) -> Call | None:
         """The call that a fragment goes on with, or `None` if it begins another."""
         call = self._by_index.get(index)
+        if call is None and self._took_old_index and not (id or name):
+            # Some gateways begin every call at index 0, and then send its arguments at its own.
+            self._took_old_index = False
+            call = self._by_index[index] = self.calls[-1]
         if id and (call is None or call.id != id):
             if id in self._by_id:
                 known, known_index = self._by_id[id]
@@ -46,9 +56,9 @@ class MessageCalls:
             # Some servers make up an id for every fragment; those have no name.
             if call is None or (call.id and (name or call.is_whole())):
                 return None
-        if call is not None and name and call.name and call.has_begun():
-            if name != call.name:
-                return None
-            if not call.id and call.is_whole() and fragment.strip():
-                return None
-        return call
+        if call is None or not (name and call.name):
+            return call
+        if name != call.name:
+            may_be_rest_of_name = not call.has_begun() and (index is not None or bool(call.id))
+            return call if may_be_rest_of_name else None
+        return None if not call.id and call.is_whole() and fragment.strip() else call

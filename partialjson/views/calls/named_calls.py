@@ -62,12 +62,14 @@ class NamedCalls:
             self._error = error
         if self._error is None:
             return
-        if isinstance(self._error, TruncatedError):
+        written = "".join(self._written).strip()
+        # With no brace yet, it is the rest of a marker that holds the name.
+        if isinstance(self._error, TruncatedError) or not (at_marker or "{" in written):
             is_in_call = len(self._calls) > 0 and not self._calls[-1].is_closed
             (self._calls[-1] if is_in_call else self._new_call()).is_cut = True
             return
         for call in self._calls or [self._new_call()]:
-            call.fail(self._error, "".join(self._written).strip())
+            call.fail(self._error, written)
 
     def _read(self, text: str) -> None:
         while text:

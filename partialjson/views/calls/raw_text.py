@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core.errors import AmbiguousError, LimitError
 from partialjson.core.growing_text import GrowingText
+from partialjson.views.calls.padding import skip_lead
+from partialjson.views.calls.repeats import is_valid
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_PLACEHOLDERS: Final = ("", "{}", "null")
+_PLACEHOLDERS: Final = ("", "{}", "null", '""')
 _UNCLEAR: Final = "Some fragments send them again from their start, and others do not"
 
 
@@ -41,9 +42,9 @@ class RawText:
         elif may_resend and 0 < known <= len(fragment) and fragment.startswith(self._so_far()):
             return self._extend(fragment[known:]) if self._resends else self._hold(fragment)
         elif self._resends:
-            if fragment.strip() in _PLACEHOLDERS:
-                return ""
-            raise AmbiguousError(_UNCLEAR)
+            if skip_lead(fragment):
+                raise AmbiguousError(_UNCLEAR)
+            return ""
         return self._extend(fragment)
 
     def close(self, is_cut: bool) -> str:
@@ -60,6 +61,8 @@ class RawText:
     def _add_after_held(self, fragment: str) -> str:
         last, known = self._held[-1], self.size - self._start
         if not fragment.startswith(last):
+            if last.endswith("}") and "}" not in fragment and is_valid(last + fragment):
+                return self._hold(self._held.pop() + fragment)  # padding shows nothing
             return self._extend(self._release() + fragment)
         if not known < len(last) < len(fragment):
             return self._hold(fragment)
@@ -91,11 +94,3 @@ class RawText:
     def _check(self, size: i64) -> None:
         if size > self._max_chars:
             raise LimitError(f"The input is longer than max_chars={self._max_chars}")
-
-
-def is_valid(text: str) -> bool:
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, Final, final
 
 from partialjson.core.ending import UNSTATED, Ending
@@ -42,6 +43,7 @@ class ToolCalls(View):
         self._yields_errors: Final = yields_errors
         self._may_be_text: Final = may_be_text
         self._messages: Final[list[MessageCalls]] = []
+        self._sent: Final[Counter[tuple[str, str]]] = Counter()  # fingerprints
 
     def feed(self, chunk: object) -> None:
         if self._reads_text:
@@ -104,7 +106,10 @@ class ToolCalls(View):
         self.cut_off = ending.is_cut
         sent = [call for calls in self._messages for call in calls.calls]
         self._end(sent, ending)
-        self._end(self._written.close(sent), ending)
+        written = self._written.close()
+        if written:
+            self._sent.update([call.fingerprint() for call in sent if call.status is Status.DONE])
+        self._end(written, ending)
         if self._may_be_text or any([call.final is not None for call in self.calls]):
             return
         self._written.refuse_unread_call()
@@ -140,14 +145,36 @@ class ToolCalls(View):
         return call
 
     def _finish(self, call: Call, ending: Ending) -> None:
-        if call.status is Status.OPEN:
-            call.finish(ending)
-            if call.final is not None and call.final.done and not self._written.repeats(call):
-                call.give_final()
+        if call.status is not Status.OPEN:
+            return
+        call.finish(ending)
+        if call.final is None or not call.final.done:
+            return
+        if self._is_repeat(call):
+            call.withdraw()
+        else:
+            call.give_final()
+
+    def _is_repeat(self, call: Call) -> bool:
+        """Some servers send a call twice under its id, and some leave it in the text as well."""
+        earlier = call.namesake
+        if earlier is not None and earlier.status is Status.DONE:
+            return earlier.fingerprint() == call.fingerprint()
+        if len(self._sent) == 0:
+            return False
+        fingerprint = call.fingerprint()
+        self._sent[fingerprint] -= 1
+        return self._sent[fingerprint] >= 0
 
     def _end(self, calls: list[Call], ending: Ending) -> None:
         errors: list[ValueError] = []
+        has_strays = any(
+            [not call.name and call.status is Status.OPEN and call.raw for call in calls]
+        )
         for call in calls:
+            call.check_late_text()
+            if has_strays and call.name and not call.has_begun():
+                call.fail(AmbiguousError("Arguments came with no name, which may be its own"))
             # A call that the provider closed, and went on from, is not the one that was cut.
             self._finish(call, UNSTATED if call.is_closed and call is not calls[-1] else ending)
             if call.error is not None and call.final is None:

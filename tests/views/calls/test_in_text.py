@@ -71,6 +71,8 @@ FAMILIES = {
     ),
     "Llama": f"<|python_tag|>{named('go', A, 'parameters')}; {named('stop', B, 'parameters')}",
     "Llama, by name": each("<function={name}>{args}</function>"),
+    "Gemma": '<|tool_call>call:go{to:<|"|>Gr"az </tool_call> é<|"|>,n:[1,2.5,null]}<tool_call|>'
+    "<|tool_call>call:stop{hard:true}<tool_call|><|tool_response>",
     "Cohere": "<|START_ACTION|>["
     + each('{{"tool_call_id": "0", "tool_name": "{name}", "parameters": {args}}}', ",\n")
     + "]<|END_ACTION|>",
@@ -118,6 +120,9 @@ def test_a_draft_or_a_quotation_is_no_call(template):
         (qwen('{"name": "wipe"'), [], pj.TruncatedError),
         ("[TOOL_CALLS]wipe[ARGS]", [], pj.TruncatedError),
         ("<tool_call>", [], pj.TruncatedError),
+        ("[TOOL_CALLS]wipe[AR", [], pj.TruncatedError),
+        (f"[TOOL_CALLS]stop[ARGS]{B}[TOOL_CA", BOTH[1:], None),
+        (f"<function=stop>{B}</func", BOTH[1:], None),
         (f"[TOOL_CALLS][{named('stop', B)}, ", BOTH[1:], pj.TruncatedError),
         (f"[TOOL_CALLS][{named('stop', B)}, {named('go', A)[:-9]}", BOTH[1:], pj.TruncatedError),
         (qwen("") + qwen(named("stop", B)), BOTH[1:], pj.ParseError),
@@ -153,6 +158,12 @@ def test_while_it_is_off_the_error_names_the_option():
 def test_a_call_that_is_also_sent_as_one_is_done_once():
     reply = Reply(FAMILIES["Qwen"], calls=[Call("stop", B)])
     assert read(events("chat", reply)) == (BOTH[::-1], None)
+
+
+def test_a_sent_call_is_known_in_the_text_after_the_caller_has_changed_it():
+    reply = Reply(qwen(named("stop", B)) * 2, calls=[Call("stop", B)])
+    calls = pj.stream(events("anthropic", reply)).tool_calls(in_text=True)
+    assert [call.args.pop("hard") for call in calls if call.done] == [True, True]
 
 
 def test_calls_are_live_and_typed():

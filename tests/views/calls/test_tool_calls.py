@@ -69,6 +69,17 @@ SHAPES = {
     ),
     "an empty fragment first": (ONE, (0, None, None, None), (0, "a", "f", X)),
     "name in pieces": ([("a", "fg", {"x": 1})], (0, "a", "f", ""), (0, None, "g", X)),
+    "name as it grows": ([("a", "fg", {"x": 1})], (0, "a", "f", ""), (0, "a", "fg", X)),
+    "another name, with no id or index": (
+        [(None, "f", {}), (None, "g", {"y": 2})],
+        *[(None, None, "f", None), (None, None, "g", Y)],
+    ),
+    "begun at index 0": (TWO, (0, "a", "f", X), (0, "b", "g", ""), (1, None, None, Y)),
+    "sent again at other indexes": (ONE, (0, "a", "f", X), (1, "a", "f", X), (2, "a", "f", X)),
+    "Mistral's word for no id": (
+        [(None, "f", {"x": 1}), (None, "f", {"y": 2})],
+        *[(0, "null", "f", X), (0, "null", "f", Y)],
+    ),
     "arguments as a dict": (ONE, (0, "a", "f", {"x": 1})),
     "one id for all": ([ONE[0], ("a", "f", {"y": 2})], (0, "a", "f", X), (1, "a", "f", Y)),
     "no id or index": (
@@ -97,6 +108,8 @@ def test_fragments_find_their_call(shape):
         (json.dumps(json.dumps({"s": 'a "b"\n'})), {"s": 'a "b"\n'}),
         (f"```json\n{X}\n```", {"x": 1}),
         ("{'x': True,}", {"x": True}),
+        *[(text, {"x": 1}) for text in ['""' + X, json.dumps(X) + "<|call|>", json.dumps(X) * 2]],
+        ('{"a":"é","b":2}{"b": 2, "a": "\\u00e9"}', {"a": "é", "b": 2}),
     ],
 )
 def test_garbled_arguments(text, args):
@@ -117,6 +130,8 @@ def test_garbled_arguments(text, args):
         (X + "\n" + Y, pj.AmbiguousError),
         (X + " " + Y, pj.AmbiguousError),
         (X + Y[:4], pj.ParseError),
+        (json.dumps(X) + json.dumps(Y), pj.AmbiguousError),
+        *[(t, pj.ParseError) for t in ["{oops}\n" + X, '{"x": 2</think>' + X, "<all/>", '"\\x']],
         *[(t, pj.ParseError) for t in ["[1]", "7", '"text"', "```\n[1]\n```", "nope"]],
     ],
 )
@@ -147,9 +162,30 @@ def test_text_between_calls_is_not_read():
     assert finished([b"Let me see.", *one_call([X])]) == ONE
 
 
-def test_arguments_that_change_after_done_raise():
-    with pytest.raises(pj.AmbiguousError):
-        finished(chunks((0, "a", "f", X), (1, "b", "g", Y), (0, None, None, Y)))
+@pytest.mark.parametrize("late", [Y, '{"s": "ab"}', 'c"}', "[" * 99_999])
+def test_arguments_that_change_after_done_raise(late):
+    with pytest.raises(pj.AmbiguousError, match="given as done"):
+        finished(chunks((0, "a", "f", '{"s": "a b"}'), (1, "b", "g", Y), (0, None, None, late)))
+
+
+def test_arguments_may_come_again_after_done_in_any_pieces():
+    for pieces in splits('{"x":1}<|call|>'):
+        late = [(0, None, None, piece) for piece in pieces]
+        assert finished(chunks((0, "a", "f", X), (1, "b", "g", Y), *late)) == TWO
+
+
+def test_a_repeat_that_is_too_deep_to_compare_is_refused():
+    deep = '{"a": ' + "[" * 30_000 + "]" * 30_000 + "}"
+    with pytest.raises(pj.LimitError, match="too deeply"):
+        finished(chunks((0, "a", "f", deep), (1, "a", "f", deep)), max_depth=10**6)
+
+
+def test_a_call_is_not_taken_as_empty_beside_arguments_that_have_no_name():
+    calls = pj.stream(chunks((0, "a", "wipe", ""), (1, None, None, X))).tool_calls(errors="yield")
+    assert [type(call.error) for call in calls if call.done or call.error] == [
+        pj.AmbiguousError,
+        pj.ParseError,
+    ]
 
 
 def test_allow_truncated_gives_the_call_but_never_as_done():
@@ -283,6 +319,12 @@ def test_nested_keys_are_not_taken_for_a_resend(pieces):
 def test_a_resend_in_doubt_raises(pieces, finish, error):
     with pytest.raises(error):
         finished(one_call(pieces, finish))
+
+
+@pytest.mark.parametrize("cuts", [[7], [3, 7]])
+@pytest.mark.parametrize("tail", [['{"n": 12}<|call|>'], ['{"n": 12}', "<|call|>"]])
+def test_a_token_may_trail_resent_arguments(cuts, tail):
+    assert finished(one_call([*[tail[0][:cut] for cut in cuts], *tail])) == [("a", "f", {"n": 12})]
 
 
 def test_resent_arguments_are_live_and_a_placeholder_may_follow():
