@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder, Frame
 from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
-from partialjson.core.replay import add_value
+from partialjson.core.replay import add_value, replay
 from partialjson.core.values import MISSING, Path, is_container, members, same_value
 from partialjson.typed.align import routes
 from partialjson.typed.align.aligner import Aligner
@@ -71,13 +71,17 @@ class LiveAligner(Listener):
         self._held: i64 = 0  # how many values are open, from the one that is held inwards
         self._held_node: Node | None = None  # with none, the value is left out
         self._seeks_route = False
+        self._opens_envelopes = True
         self._is_held_open = False  # the held object already shows, with no members
 
     def begin(self, builder: Builder) -> None:
         self._written = builder
+        self._opens_envelopes = True
         self._start_over()
 
     def start(self, key: str | int, kind: str) -> None:
+        if self._top.is_envelope and self._shows_no_envelope(key):
+            self._read_again()
         if self._seeks_route:
             self._seek_route(kind)
         self._start(key, kind)
@@ -101,7 +105,9 @@ class LiveAligner(Listener):
                 self._seek_route("")
 
     def scalar(self, key: str | int, value: object) -> None:
-        if self._held == 0:
+        if self._top.is_envelope and self._shows_no_envelope(key):
+            self._read_again()  # the builder has this value already
+        elif self._held == 0:
             self._take(key, value)
         if self._seeks_route:
             self._seek_route("")
@@ -149,6 +155,22 @@ class LiveAligner(Listener):
             self.was_reset = True
             if self.listener is not None:
                 self.listener.reset()
+
+    def _shows_no_envelope(self, key: str | int) -> bool:
+        if self._held > 0 or not isinstance(key, str):
+            return False
+        return any([is_field(one, key) for one in takers(self._top.node, True)])
+
+    def _read_again(self) -> None:
+        """Start over, and open no envelope before it is whole, so that this happens only once."""
+        written = self._written
+        self._opens_envelopes = False
+        self._withdraw()
+        self._start_over()
+        self._written = twin = Builder()
+        twin.listener = self
+        replay(written, twin)
+        self._written = written
 
     def _give_up(self) -> None:
         self._held = _FOR_GOOD
@@ -306,7 +328,7 @@ class LiveAligner(Listener):
             is_item = self.aligned.depth > 0 and not self.aligned.top.is_object
             finder = RouteFinder(frames, opening, self._mends)
             route = finder.find(self._held_node, len(self._levels), is_item)
-            if route is None:
+            if route is None or (not self._opens_envelopes and _has_envelope(route)):
                 return
             self._follow(route, self._held_node.target.kind == kinds.UNION, frames)
             self._catch_up(frames, not opening)
@@ -359,6 +381,10 @@ class LiveAligner(Listener):
                 self._start(frame.slot(), OBJECT if frames[level + 1].is_object else ARRAY)
 
 
+def _has_envelope(route: Route) -> bool:
+    return any([step.action == routes.LEAVE_OUT for step in route])
+
+
 def _holder_of(root: Node) -> _Level:
     """Like the builder, we keep the root as the only item of an array."""
     holder = Node(kinds.ARRAY)
@@ -381,5 +407,6 @@ def _add_unfinished(builder: Builder, value: object, ends_in_text: bool) -> None
     if ends_in_text and isinstance(value, str):
         builder.open_string()
         builder.add_text(value)
+        builder.tell_text()
     elif value is not MISSING:
         add_value(builder, key, value)

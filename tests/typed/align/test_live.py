@@ -33,6 +33,12 @@ def so_far(text, schema):
         (Names, '["Ch', {"names": ["Ch"]}),
         (Names, '{"remark": [1], "names": ["Ch', {"names": ["Ch"]}),
         (Names, '{"remark": 1, "other": {"names": ["Ch', {}),
+        (Names, '{"twin": {"names": ["x"]}, "names": ["Ch', {"names": ["Ch"]}),
+        (
+            m.City,
+            '{"a": {"name": "x"}, "population": 1, "name": "O',
+            {"population": 1, "name": "O"},
+        ),
         (m.City, '[{"NAME": "Os', {"name": "Os"}),
         (m.City, '{"population": "1,200", "name": "Os', {"population": 1200, "name": "Os"}),
         (Cities, '[{"name": "Os', {"cities": [{"name": "Os"}]}),
@@ -111,6 +117,13 @@ def test_nothing_is_whole_until_its_envelope_has_closed(text):
     with pytest.raises(ValidationError):
         given.extend(pj.stream(iter(text), schema=m.City).items("$"))
     assert given == []
+
+
+def test_what_is_held_when_the_input_is_cut_off_still_reaches_the_views():
+    cat, cattle = m.Cat.model_json_schema(), m.Cattle.model_json_schema()
+    schema = {"anyOf": [{**cat, "required": []}, {**cattle, "required": []}]}
+    stream = pj.stream(iter('{"Name": "To'), schema=schema, allow_truncated=True)
+    assert list(stream.text("name")) == ["To"] and not stream.is_complete("name")
 
 
 def test_an_items_schema_gets_the_text_of_its_numbers():
