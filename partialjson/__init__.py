@@ -20,7 +20,7 @@ from partialjson.providers.errors import ProviderError
 from partialjson.providers.items import CallFragment, Finish, Reasoning
 from partialjson.views.events import Delta, Done, Event, Reset, Start
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AmbiguousError",

@@ -72,7 +72,7 @@ class _BaseStream(Generic[Outputs]):
         pipeline = self._driver.pipeline
         return [] if pipeline is None else pipeline.view.repairs()
 
-    def is_complete(self, path: str | Path) -> bool:
+    def is_complete(self, path: str | Path = ()) -> bool:
         """Whether the document's value at `path` has arrived and is whole."""
         return self._view().is_complete(path)
 
