@@ -68,7 +68,7 @@ def _at_wrong_closers(here: Context, i: i64) -> Verdict:
     if not here.behind(i).rstrip().endswith(("}", "]")):  # more often mistyped than extra
         readings.append(readings.pop(2))
     for kind, depth in readings:
-        if run and _suits(here, depth, j):
+        if _suits(here, depth, j):
             return Verdict(do.CLOSE_DOWN_TO, end, depth).mends(kind, do.NESTING)
     return refuse(ParseError, f"{a.text[i]!r} does not close the open bracket")
 

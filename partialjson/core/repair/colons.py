@@ -21,7 +21,7 @@ _NAME: Final = r"[^\s,:{}\[\]][^\n,:{}\[\]]*(?<! )"
 
 def reopen_key(here: Context, i: i64, c: i64) -> Verdict | None:
     """The quote just before `i` may not have closed the key."""
-    if here.key_end != here.base + i - 1 or ch.is_colon(c) or not _key_was_quoted(here):
+    if here.key_end != here.base + i - 1 or not _key_was_quoted(here):
         return None
     key = here.top().key
     found = re.fullmatch(_UNCLOSED_KEY, key)

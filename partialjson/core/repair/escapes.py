@@ -76,7 +76,7 @@ def at_backslash(here: Context, i: i64) -> Verdict:
     decoded = chr(c) if c == quoting.quote else _decode(c)
     if len(decoded) == 0:
         return _at_invalid_escape(here, i, c)
-    if here.repair and c != ch.SLASH:
+    if here.repair:
         if c == ch.QUOTE or c == quoting.quote:
             return _at_escaped_quote(here, i, decoded)
         if _is_doubtful(here, i, c):
@@ -162,6 +162,8 @@ def _is_doubtful(here: Context, i: i64, c: i64) -> bool:
         return _has_raw_text(here) and ch.is_space(a.at(i + 2))  # the end of a row in LaTeX
     if c == _B or (c == _F and ch.is_lower(a.at(i + 2))):
         return True
+    if c == ch.SLASH:
+        return False
     if _may_name_folder(a, i + 1) and _in_path(here, i):
         return True
     return len(latex.command_at(a, i + 1, string.last)) > 0
@@ -197,7 +199,7 @@ def _in_path(here: Context, i: i64) -> bool:
 
 
 def _last_line(here: Context) -> str:
-    return here.contents().recent().rpartition("\n")[2]
+    return here.contents().recent().replace("\r", "\n").rpartition("\n")[2]
 
 
 def _may_follow_drive(string: OpenString) -> bool:
@@ -289,7 +291,7 @@ def _at_invalid_escape(here: Context, i: i64, c: i64) -> Verdict:
     decoded, end = _foreign_escape(a, i + 2, c)
     if end != NOT_FOUND and not _is_meant_as_written(here, i, c, decoded):
         return Verdict(do.ADD_TEXT, end, decoded).mends("foreign_escape")
-    names_folder = here.repair and ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
+    names_folder = ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
     if names_folder and re.search(_FOLDER_READ_AS_ESCAPE, here.contents().recent(_LONGEST_FOLDER)):
         message = "This looks like a path, but an earlier backslash in it was read as an escape"
         return refuse(AmbiguousError, message)

@@ -60,7 +60,7 @@ class Guesses:
         self._kind = kind
         self._place = place
         here.top().is_guessed = True
-        if kind == "inner_quote" and here.state == st.STRING_TEXT and _follows_item(here):
+        if kind == "inner_quote" and _follows_item(here):
             self._item_start = self.tokens
         return "" if sort == GUESS else self._make_nesting(kind, sort)
 

@@ -48,7 +48,7 @@ def is_constant(word: str) -> bool:
 
 
 def is_scalar(word: str) -> bool:
-    return is_json_number(word) or is_constant(word) or is_loose_number(word)
+    return is_constant(word) or is_loose_number(word)
 
 
 def is_loose_number(word: str) -> bool:

@@ -105,7 +105,7 @@ def _json_goes_on(here: Context, i: i64) -> bool:
     """Whether what follows the quote at `i` can follow a value."""
     a, string, top = here.ahead, here.string, here.top()
     is_clean = not (string.has_inner_quote or string.quotations)
-    if is_clean and ch.is_line_end(a.at(i + 1)):
+    if ch.is_line_end(a.at(i + 1)):
         return True
     j = a.skip_space(i + 1)
     if is_clean and a.at(j) == ch.BACKSLASH:
@@ -127,7 +127,7 @@ def _json_goes_on(here: Context, i: i64) -> bool:
     spaced = j > i + 1
     if upcoming.is_comment(a, j):
         return spaced or not (_leads_into_quotation(here) or string.last == ch.SPACE)
-    return is_clean and _only_a_comma_is_missing(here, j, spaced)
+    return _only_a_comma_is_missing(here, j, spaced)
 
 
 def _closers_go_on(here: Context, i: i64) -> bool:
@@ -192,11 +192,10 @@ def _is_structure(here: Context, i: i64) -> bool:
         return False
     if ch.is_colon(c):
         return True
-    if string.has_inner_quote:
+    if string.has_inner_quote or ch.is_digit(string.last):
         return False
-    if c == string.quoting.quote:  # `"a" "b"` and `"a""b"`, but not `"27""`
-        return j > i + 1 or not ch.is_digit(string.last)
-    return not ch.is_digit(string.last) and (c == ch.PLUS or c == ch.SEMICOLON)
+    # `"a" "b"`, `"a" + "b"` and `"a"; "b"` are code.
+    return c == string.quoting.quote or c == ch.PLUS or c == ch.SEMICOLON
 
 
 def _has_run_into_structure(here: Context, after: i64) -> bool:

@@ -24,7 +24,7 @@ def at_control_character(here: Context, i: i64) -> Verdict:
         return text
     after_comma = a.at(i) == ch.COMMA
     j = i + 1 if after_comma else i
-    if here.repair and ch.is_line_end(a.at(j)) and _next_line_goes_on(here, j, after_comma):
+    if ch.is_line_end(a.at(j)) and _next_line_goes_on(here, j, after_comma):
         # A space or a quote has been shown already, and may not belong to the text.
         if ch.is_space(string.last) or ch.is_quote(string.last):
             return refuse(AmbiguousError, "The closing quote is missing or mistyped")

@@ -106,11 +106,7 @@ def _unescape(found: re.Match[str]) -> str:
 
 
 def _is_ellipsis(word: str) -> bool:
-    first: i64 = ord(word[0])
-    last: i64 = ord(word[len(word) - 1])
-    if first == ch.ELLIPSIS or last == ch.ELLIPSIS:
-        return True
-    return (first == ch.DOT and word.startswith("...")) or (last == ch.DOT and word.endswith("..."))
+    return word.startswith(("...", "…")) or word.endswith(("...", "…"))
 
 
 def _at_ellipsis(here: Context, i: i64) -> Verdict:
