@@ -92,14 +92,6 @@ CASES = AWKWARD | {
     "chain-append": rows(through(JsonOutputParser(diff="append"), rows_patched)),
     "chain-parallel": rows(through(PARALLEL, lambda out: rows_patched(o["patch"] for o in out))),
 }
-# These still copy a wide open container for each snapshot.
-for name in [
-    "wide-array-snapshots",
-    "wide-object-snapshots",
-    "value-of-rows",
-    "tool-call",
-]:
-    del CASES[name]
 
 
 def tokens(text):
