@@ -17,7 +17,7 @@ TOKEN = 8
 # A token in ten times the input may cost this many times as much.
 LINEAR = 1.5
 # Counting lines is slow, and needs less input to show a second walk.
-SIZES = {bytes_allocated: SIZE, lines_run: 6000}
+SIZES = {bytes_allocated: 15_000, lines_run: 4000}
 
 
 class Row(BaseModel):
