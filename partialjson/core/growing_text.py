@@ -61,7 +61,8 @@ class GrowingText:
             return self._fresh
         text = self._spare
         self._spare = self._shown
-        text += self._spare_lacks + self._fresh
+        text += self._spare_lacks
+        text += self._fresh
         self._spare_lacks = self._fresh
         self._fresh = ""
         self._shown = text

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 # Up to here the digits and the power of ten are both exact floats, so one division rounds right.
 _EXACT_DIGITS: Final = 15
-_N: Final = 0x6E
 
 
 def read_document(s: Scan, text: str, i: i64) -> i64:
@@ -193,7 +192,7 @@ def _read_escape(s: Scan, text: str, i: i64) -> i64:
                 string.has_escaped_quote = True
             s.add_text(decoded)
             return i + 2
-    elif (i + 1 == n or ord(text[i + 1]) == _N) and s.repair and s.ahead.wait():
+    elif (i + 1 == n or ch.is_one_of(ord(text[i + 1]), 'n"')) and s.repair and s.ahead.wait():
         return i
     return apply(s, i, escapes.at_backslash(s.look(text, i), i))
 

@@ -164,9 +164,9 @@ def _is_doubtful(here: Context, i: i64, c: i64) -> bool:
         return True
     if c == ch.SLASH:
         return False
-    if _may_name_folder(a, i + 1) and _in_path(here, i):
+    if len(latex.command_at(a, i + 1, string.last)) > 0:
         return True
-    return len(latex.command_at(a, i + 1, string.last)) > 0
+    return _may_name_folder(a, i + 1) and _in_path(here, i)
 
 
 def _has_raw_text(here: Context) -> bool:
@@ -291,11 +291,15 @@ def _at_invalid_escape(here: Context, i: i64, c: i64) -> Verdict:
     decoded, end = _foreign_escape(a, i + 2, c)
     if end != NOT_FOUND and not _is_meant_as_written(here, i, c, decoded):
         return Verdict(do.ADD_TEXT, end, decoded).mends("foreign_escape")
-    names_folder = ch.is_alnum(c) and ch.is_alnum(a.at(i + 2))
-    if names_folder and re.search(_FOLDER_READ_AS_ESCAPE, here.contents().recent(_LONGEST_FOLDER)):
+    if ch.is_alnum(c) and ch.is_alnum(a.at(i + 2)) and _read_folder_as_escape(here):
         message = "This looks like a path, but an earlier backslash in it was read as an escape"
         return refuse(AmbiguousError, message)
     return Verdict(do.ADD_STRAY, i + 1, "\\").mends("stray_backslash")
+
+
+def _read_folder_as_escape(here: Context) -> bool:
+    recent = here.contents().recent(_LONGEST_FOLDER)
+    return not recent.isprintable() and re.search(_FOLDER_READ_AS_ESCAPE, recent) is not None
 
 
 def _is_meant_as_written(here: Context, i: i64, c: i64, decoded: str) -> bool:
@@ -309,7 +313,7 @@ def _is_meant_as_written(here: Context, i: i64, c: i64, decoded: str) -> bool:
     if string.quoting.quote == ch.QUOTE and is_code and _is_in_quoted_code(here):
         return True
     # Python's repr escapes every backslash, and writes a code only for what does not print.
-    is_repr = is_code and not decoded.isprintable()
+    is_repr = not decoded.isprintable()
     if is_repr and (string.quoting.quote == ch.APOSTROPHE or decoded.isascii()):
         return False
     return _in_path(here, i)

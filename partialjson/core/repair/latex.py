@@ -41,7 +41,8 @@ _WORDS: Final = frozenset("nexists nless nmid nparallel nsubset tan top".split()
 # These are also a line that starts `i = 0` or `e.g.`, so they count only beside mathematics.
 _LETTERS: Final = frozenset("ne ni nu rm to tt".split())
 
-_COMMANDS: Final = _CERTAIN | _CERTAIN_IN_MATH | _WORDS | _LETTERS
+_SUSPECTS: Final = _CERTAIN | _CERTAIN_IN_MATH
+_COMMANDS: Final = _SUSPECTS | _WORDS | _LETTERS
 _PREFIXES: Final = frozenset(
     [name[:size] for name in _COMMANDS for size in range(1, len(name) + 1)]
 )
@@ -52,11 +53,6 @@ _AFTER_N: Final = _SECOND_LETTERS["n"]
 _AFTER_R: Final = _SECOND_LETTERS["r"]
 _AFTER_T: Final = _SECOND_LETTERS["t"]
 
-_SUSPECT: Final = re.compile(
-    r"\\(?=[bf][a-z]|n[{n}]|r[{r}]|t[{t}])(?:{names})(?![A-Za-z])".format(
-        names="|".join(sorted(_CERTAIN | _CERTAIN_IN_MATH)), **_SECOND_LETTERS
-    )
-)
 # As in Markdown, `$5 or $6` is no mathematics. No span runs over an opener, so a search is linear.
 _MATH: Final = re.compile(
     r"\$\$[^$]+\$\$|\$[^$\n]+\$(?![\w{(])"
@@ -69,17 +65,33 @@ def may_hold_latex(text: str | bytes) -> bool:
     """Whether valid JSON may be read otherwise than `json.loads` reads it, with repair on."""
     if isinstance(text, bytes):
         return b"\\" in text and may_hold_latex(text.decode("latin-1"))
-    if "\\" not in text:
-        return False
-    found = _SUSPECT.search(text)
-    while found is not None:
-        start = before = found.start()
-        while before > 0 and text[before - 1] == "\\":
-            before -= 1
-        if (start - before) % 2 == 0:
+    last: i64 = len(text) - 2
+    i: i64 = text.find("\\")
+    may_be_math = i >= 0 and "$" in text
+    while 0 <= i < last:
+        c: i64 = ord(text[i + 1])
+        after: i64 = ord(text[i + 2])
+        if c == ch.BACKSLASH:
+            may_be_math = may_be_math or after == ch.OPEN_PAREN or after == ch.OPEN_BRACKET
+        elif _is_worth_a_look(c, after, may_be_math) and _is_suspect(text, i):
             return True
-        found = _SUSPECT.search(text, found.end())
+        i = text.find("\\", i + 2)
     return False
+
+
+def _is_suspect(text: str, backslash: i64) -> bool:
+    end = backslash + 1
+    while end < len(text) and (ch.is_lower(ord(text[end])) or ch.is_upper(ord(text[end]))):
+        end += 1
+    return text[backslash + 1 : end] in _SUSPECTS
+
+
+def _is_worth_a_look(first: i64, second: i64, may_be_math: bool) -> bool:
+    if first == ord("b") or first == ord("f"):
+        return True
+    if may_be_math:
+        return first != ch.QUOTE and may_start_command(first, second)
+    return first == ord("t") and second == ord("e")
 
 
 def may_start_command(first: i64, second: i64) -> bool:
@@ -118,7 +130,7 @@ def is_certain(command: str) -> bool:
 
 def has_command_in_math(text: str, offsets: list[int]) -> bool:
     """Whether a command starts at one of the ascending `offsets`, between math delimiters."""
-    offsets = [offset for offset in offsets if _SUSPECT.match(text, offset)]
+    offsets = [offset for offset in offsets if _is_suspect(text, offset)]
     k = 0
     for span in _MATH.finditer(text if offsets else ""):
         while k < len(offsets) and offsets[k] < span.start():

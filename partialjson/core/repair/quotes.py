@@ -134,7 +134,7 @@ def _closers_go_on(here: Context, i: i64) -> bool:
     """Whether the closers at `i` are the right ones, and no more of the string follows them."""
     a, depth = here.ahead, here.depth()
     end = i
-    while depth and a.at(i) == here.frame(depth).closer:
+    while a.at(i) == here.frame(depth).closer:
         depth -= 1
         end = i + 1
         if depth == 0:
@@ -230,7 +230,7 @@ def change_in_quotations(string: OpenString, after: i64) -> i64:
 
 def has_run_on(here: Context) -> bool:
     """Whether a string that the input ends in has taken in the rest of the document."""
-    if not here.string.has_inner_quote or here.depth() == 0:
+    if not here.string.has_inner_quote:
         return False
     contents = here.contents()
     closer = chr(here.frame(1).closer)

@@ -29,7 +29,7 @@ def starts_word(c: i64) -> bool:
 
 def is_inside_word(c: i64) -> bool:
     """Whether a word goes on through `c` with no rule being asked."""
-    return ch.is_ascii_alnum(c) or (c != ch.BACKSLASH and c != ch.EQUALS and ch.is_word_part(c))
+    return c != ch.BACKSLASH and c != ch.EQUALS and ch.is_word_part(c)
 
 
 def at_break(here: Context, i: i64) -> Verdict:
@@ -37,7 +37,7 @@ def at_break(here: Context, i: i64) -> Verdict:
     c = a.at(i)
     if here.word.last == ch.END:
         end = i + 1
-    elif here.depth() == 0 or ch.is_closer(c) or ch.is_line_end(c):
+    elif here.depth() == 0:
         end = i
     elif c == ch.BACKSLASH:
         end = i if upcoming.is_escaped_space(a, i) else i + 1
@@ -50,8 +50,6 @@ def at_break(here: Context, i: i64) -> Verdict:
 
 def _key_goes_on_to(here: Context, i: i64, c: i64) -> i64:
     a = here.ahead
-    if c == ch.COLON:
-        return i
     if c == ch.SLASH:
         return i if is_comment(a, i) else i + 1
     end = a.skip_blanks(i)
@@ -82,7 +80,7 @@ def _is_scalar_so_far(here: Context) -> bool:
 
 
 def _is_thousands_comma(here: Context, i: i64) -> bool:
-    if not (here.repair and ch.is_digit(here.word.last)):
+    if not ch.is_digit(here.word.last):
         return False
     if not here.word.has_commas:
         first = re.fullmatch(_FIRST_GROUP, here.text())
