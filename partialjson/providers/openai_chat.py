@@ -88,8 +88,8 @@ def read_completion(reply: Reply, completion: Fields) -> None:
 
 def _unstreamed(reply: Reply, message: Fields) -> Fields:
     """A whole message may follow its own chunks. Its calls are then known by their ids."""
-    content, said = message.get("content"), "".join(reply.message.said)
-    is_repeat = reply.message.owes_reason and said and str(content).endswith(said)
+    said = "".join(reply.message.said) if reply.message.owes_reason else ""
+    is_repeat = said and str(message.get("content")).endswith(said)
     return {"tool_calls": message.get("tool_calls")} if is_repeat else message
 
 

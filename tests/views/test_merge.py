@@ -82,6 +82,63 @@ def test_each_view_gives_what_it_gives_alone(names, text, calls, protocol, size,
         )
 
 
+def withdrawn(block, delta):
+    """A block that a fallback model takes over, and then a whole reply."""
+    start, *rest = events("anthropic", Reply(REPORT, calls=CALLS[:1]))
+    return [
+        start,
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0, "incomplete": True},
+        *rest,
+    ]
+
+
+def graph(*parts):
+    return [({"type": "AIMessageChunk", "id": id, "content": text}, {}) for id, text in parts]
+
+
+RARE = {
+    "withdrawn text": withdrawn({"type": "text"}, {"text": PARTS[-1] + "Final Answer: no"}),
+    "withdrawn reasoning": withdrawn({"type": "text"}, {"text": "<think>Hm"}),
+    "a withdrawn call": withdrawn({"type": "tool_use", "id": "x", "name": "f"}, {"text": ""}),
+    "phases": events("responses", Reply(REPORT, commentary="Wait.", reasoning="Hm.")),
+    "a refusal": events("chat", Reply(refusal="No.")),
+    "two messages": graph(("a", "Words."), ("b", REPORT)),
+    "two at once": graph(("a", "Words"), ("b", "More"), ("a", ".")),
+    "one large chunk": [PARTS[-2] + REPORT],
+}
+
+
+@pytest.mark.parametrize("items", RARE.values(), ids=RARE)
+@pytest.mark.parametrize("name", VIEWS)
+def test_all_that_a_provider_says_reaches_a_merged_view(items, name):
+    stream = pj.stream(items)
+    merged, error = outcome(stream.merge(view=VIEWS[name](stream)))
+    assert ([output for _, output in merged], error) == outcome(VIEWS[name](pj.stream(items)))
+
+
+def test_what_is_withdrawn_is_never_final():
+    def calls(items):
+        return [call.id for call in pj.stream(items).tool_calls(in_text=True) if call.done]
+
+    assert calls(RARE["withdrawn text"]) == calls(RARE["a withdrawn call"]) == ["call_0"]
+    assert "".join(pj.stream(RARE["withdrawn reasoning"]).content()) == REPORT
+    with pytest.raises(pj.AmbiguousError, match="withdrawn text"):
+        list(pj.stream(RARE["withdrawn text"]).content())
+    for view in ["content", "written"]:
+        with pytest.raises(pj.AmbiguousError, match="several messages"):
+            list(VIEWS[view](pj.stream(RARE["two at once"])))
+
+
+def test_a_repair_that_several_views_make_is_heard_and_listed_once():
+    heard = []
+    stream = pj.stream(['{"answer": "a",', "}"], on_repair=heard.append)
+    list(stream.merge(so_far=stream, answer=stream.text("answer")))
+    assert [repair.kind for repair in heard] == ["trailing_comma"]
+    assert stream.repairs == heard
+
+
 def test_outputs_come_chunk_by_chunk_in_the_order_of_the_arguments():
     stream = pj.stream([REPORT[:14], REPORT[14:46], REPORT[46:]], schema=Report)
     sources = stream.items("sources[*]", schema=Source)
