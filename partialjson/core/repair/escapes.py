@@ -43,7 +43,7 @@ _DRIVE: Final = r"(?<![\w\\])[A-Za-z]:\Z"
 _ROOT_OF_PATH: Final = r"\A\\\\\w|:(?<=[A-Za-z]:)(?<![\w\\]..)\\"
 _FOLDER: Final = r"(?:^(?=.[A-Z])|[\w.%~:])\\(\w[\w.-]+)\Z"
 _FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*\Z"
-_OPEN_LITERAL: Final = r"[(=,\[] ?[bru]?'[^']*\Z"
+_OPEN_LITERAL: Final = r"""[\s(=,\[][bru]{0,2}["'][^"']*\Z"""
 _LONGEST_FOLDER: Final = 64
 
 
@@ -320,7 +320,7 @@ def _is_meant_as_written(here: Context, i: i64, c: i64, decoded: str) -> bool:
 
 
 def _is_in_quoted_code(here: Context) -> bool:
-    return here.string.quotations > 0 or re.search(_OPEN_LITERAL, _last_line(here)) is not None
+    return here.string.quotations > 0 or bool(re.search(_OPEN_LITERAL, here.contents().recent()))
 
 
 def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:

@@ -36,7 +36,7 @@ class Guesses:
         self.doubted_an_escape = False  # and read it as JSON does
         self._kind = ""
         self._place: i64 = _LONG_AGO
-        self._item_start: i64 = _LONG_AGO  # the last string with a quote that looked like one
+        self._string_start: i64 = _LONG_AGO  # the last token with a quote that looked like one
         self._nesting = ""  # the kind of the last guess that added or dropped a bracket
         self._has_nesting = False
         self._ends_unopened_block = False  # a closer has, by its indentation
@@ -60,8 +60,8 @@ class Guesses:
         self._kind = kind
         self._place = place
         here.top().is_guessed = True
-        if kind == "inner_quote" and _follows_item(here):
-            self._item_start = self.tokens
+        if kind == "inner_quote" and _may_start_string(here):
+            self._string_start = self.tokens
         return "" if sort == GUESS else self._make_nesting(kind, sort)
 
     def _make_nesting(self, kind: str, sort: i64) -> str:
@@ -79,8 +79,9 @@ class Guesses:
 
     def meet_end_of_mended_string(self, here: Context) -> str:
         """A string with unescaped quotes may have taken in some of the document."""
-        if self._item_start == self.tokens and here.string.has_escaped_quote:
-            return "This string escapes its quotes, but for one that may have started another"
+        string = here.string
+        if string.has_escaped_quote and (self._string_start == self.tokens or string.has_raw_line):
+            return "This string escapes its quotes, but for one that may start or end another"
         contents = here.contents()
         if contents.open_brackets or contents.has_unmatched_closer:
             return self._object_to_nesting(_UNBALANCED)
@@ -119,10 +120,9 @@ def is_misplaced(here: Context, depth: i64, indent: i64) -> bool:
     return depth > 1 and is_indented and indent <= frame.indent
 
 
-def _follows_item(here: Context) -> bool:
-    contents = here.contents()
-    is_outside = not (here.top().is_object or contents.open_brackets)
-    return is_outside and contents.recent().rstrip().endswith(",")
+def _may_start_string(here: Context) -> bool:
+    before = here.contents().recent().rstrip()
+    return len(before) == 0 or before.endswith(",")
 
 
 def _is_unfinished(text: str) -> bool:
