@@ -146,7 +146,6 @@ def _step_in_word(s: Scan, i: i64, verdict: Verdict) -> None:
         piece, word = cast(str, verdict.value), s.word
         c: i64 = ord(piece[0])
         word.has_break = word.has_break or c != ch.COMMA
-        word.has_space = word.has_space or ch.is_space(c)
         word.has_commas = word.has_commas or c == ch.COMMA
         s.add_to_word(piece)
         return

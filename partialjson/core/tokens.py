@@ -116,13 +116,12 @@ class OpenWord:
         self.end: i64 = -1  # of the last word that was a key
         self.last: i64 = ch.END
         self.has_break = False  # it has gone on past a character that can end a word
-        self.has_space = False
         self.has_commas = False
 
     def begin(self, pos: i64) -> None:
         self.pos = pos
         self.last = ch.END
-        self.has_break = self.has_space = self.has_commas = False
+        self.has_break = self.has_commas = False
 
 
 @final

@@ -39,7 +39,6 @@ _LAST_CODE_POINT: Final = 0x10FFFF
 _NOT_HEX: Final = -1
 _CUT_OFF: Final = -2
 
-_DRIVE: Final = r"(?<![\w\\])[A-Za-z]:\Z"
 _ROOT_OF_PATH: Final = r"\A\\\\\w|:(?<=[A-Za-z]:)(?<![\w\\]..)\\"
 _FOLDER: Final = r"(?:^(?=.[A-Z])|[\w.%~:])\\(\w[\w.-]+)\Z"
 _FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*\Z"
@@ -208,7 +207,7 @@ def _may_follow_drive(string: OpenString) -> bool:
 
 def _follows_drive(here: Context, i: i64) -> bool:
     a, before = here.ahead, here.behind(i, 3)
-    if not re.search(_DRIVE, before):
+    if ch.is_alnum(ord(before[0])) or before[0] in "_\\" or not before[1].isalpha():
         return False
     # `solve for x:\n` and `Q:\n` end a line, unless more of a path follows.
     opens_string = ch.is_quote(ord(before[0])) and before[1] not in "QA"

@@ -90,7 +90,7 @@ def _is_worth_a_look(first: i64, second: i64, may_be_math: bool) -> bool:
     if first == ord("b") or first == ord("f"):
         return True
     if may_be_math:
-        return first != ch.QUOTE and may_start_command(first, second)
+        return may_start_command(first, second)
     return first == ord("t") and second == ord("e")
 
 

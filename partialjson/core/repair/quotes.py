@@ -34,7 +34,7 @@ def at_quote(here: Context, i: i64) -> Verdict:
         return _at_quote_in_delimited(here, i)
     if not here.repair:
         return Verdict(do.CLOSE_STRING, i + 1)
-    if string.last == ch.END and not here.in_key and a.at(i + 1) == quote:
+    if string.last == ch.END and a.at(i + 1) == quote:
         if a.at(i + 2) == quote and not a.spells(i + 3, a.text[i] * 2):  # it holds a docstring
             return Verdict(do.OPEN_QUOTATION, i + 1, a.text[i]).mends("inner_quote", do.GUESS)
         triple = tokens.TRIPLE_DOUBLE if quote == ch.QUOTE else tokens.TRIPLE_SINGLE
@@ -71,7 +71,7 @@ def at_curly_quote(here: Context, i: i64) -> Verdict:
         return at_quote(here, i)
     if string.quoting is not tokens.JSON_QUOTES:
         return Verdict(do.ADD_TEXT, i + 1, a.text[i])
-    if string.quotations and c != ch.LOW_DOUBLE:
+    if string.quotations:
         return Verdict(do.CLOSE_QUOTATION, i + 1, a.text[i])
     if c != ch.RIGHT_DOUBLE:
         return Verdict(do.OPEN_QUOTATION, i + 1, a.text[i])
@@ -83,7 +83,7 @@ def at_curly_quote(here: Context, i: i64) -> Verdict:
 def _curly_quote_ends(here: Context, i: i64) -> bool:
     """In `"x”, "b": 1`, the `"b` rules out valid JSON."""
     a = here.ahead
-    if not here.repair or here.in_key or not here.top().is_object or not ch.is_comma(a.at(i + 1)):
+    if not ch.is_comma(a.at(i + 1)):
         return False
     key = a.skip_space(i + 2)
     if a.at(key) != ch.QUOTE or not ch.is_alnum(a.at(key + 1)):

@@ -38,7 +38,7 @@ def _next_line_goes_on(here: Context, i: i64, after_comma: bool) -> bool:
     if here.in_key or here.depth() == 0 or here.contents().open_brackets:
         return False
     j = a.skip_space(i)
-    if here.top().is_object and _is_member(here, j):
+    if _is_member(here, j):
         return after_comma or not string.has_raw_line
     if string.has_raw_line or string.last == ch.END:
         return False

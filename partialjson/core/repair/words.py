@@ -58,7 +58,7 @@ def _key_goes_on_to(here: Context, i: i64, c: i64) -> i64:
 
 def _value_goes_on_to(here: Context, i: i64, c: i64) -> i64:
     """The index that the word takes in from `i` on: `i` itself if it ends there."""
-    a, word = here.ahead, here.word
+    a = here.ahead
     if c == ch.COMMA:
         return i + 1 if _is_thousands_comma(here, i) else i
     if ch.is_space(c):
@@ -67,11 +67,8 @@ def _value_goes_on_to(here: Context, i: i64, c: i64) -> i64:
         return i if is_comment(a, i) and _is_scalar_so_far(here) else i + 1
     if c == ch.TILDE:
         return i if upcoming.is_fence(a, i) else i + 1
-    if c == ch.COLON:
-        # Inside a time or a URL. After words, it more likely follows a key.
-        follows_key = ch.is_space(a.at(i + 1)) or (word.has_space and not ch.is_digit(word.last))
-        return i if follows_key else i + 1
-    return i + 1 if c == ch.EQUALS or (ch.is_quote(c) and ch.is_alnum(a.at(i + 1))) else i
+    is_apostrophe = ch.is_quote(c) and ch.is_alnum(a.at(i + 1))
+    return i + 1 if is_apostrophe or c == ch.COLON or c == ch.EQUALS else i
 
 
 def _is_scalar_so_far(here: Context) -> bool:
@@ -98,14 +95,14 @@ def _past_inner_space(here: Context, i: i64) -> i64:
         return i
     end = a.skip_blanks(i)
     c = a.at(end)
-    is_numero = c == ch.HASH and ch.is_digit(a.at(end + 1)) and not _is_scalar_so_far(here)
+    is_numero = ch.is_digit(a.at(end + 1))  # as in `Apt #5`
     if (is_comment(a, end) and not is_numero) or not (is_inside_word(c) or c == ch.SLASH):
         return i
     # A thin or invisible space does not part two numbers.
     if a.at(i) > ch.LAST_ASCII or not _is_scalar_so_far(here):
         return end
     # `3 days` is one value; in `3 "b"`, `3 b: 4` and `[3 4]` a comma is missing.
-    is_text = ch.is_alnum(c) and not ch.is_digit(c) and upcoming.after_bare_key(a, end) == NOT_FOUND
+    is_text = ch.is_alnum(c) and upcoming.after_bare_key(a, end) == NOT_FOUND
     return end if is_text and here.top().is_object else i
 
 

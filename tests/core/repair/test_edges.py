@@ -121,8 +121,8 @@ QUOTES = [
     (r'["\"x\" or "y\" z"]', ['"x" or "y" z']),
     ('{"a": "v1", "it"s": 2}', Broken),
     ("{'a': 'x'y', ''b': 1}", Unclear),
-]
-QUOTES += [
+    ("['f('x', 'y') z']", ["f('x', 'y') z"]),
+    ('{"a": Note: see below"}', {"a": "Note: see below"}),
     ('{"k": 1, """a": 1}', Broken),
     ('{"a": "„x „y" z", mehr"}', {"a": '„x „y" z", mehr'}),
     ('{"a": "x" ⏎ b: 1}', {"a": "x", "b": 1}),
@@ -156,6 +156,10 @@ RAW_LINES = [
     ('{"a": "x⏎}⏎y"}', {"a": "x\n}\ny"}),
 ]
 ESCAPES = [
+    (r"['a\\ b \d']", ["a\\ b \\d"]),
+    (r'["5\", "b"]', Unclear),
+    (r'["\d", "C:\tmp", "AC:\tmp", "_C:\tmp", "1:\tmp"]',
+     ["\\d", "C:\\tmp", "AC:\tmp", "_C:\tmp", "1:\tmp"]),
     (r'["\"\x41\""]', ['"\\x41"']),
     (r'["C:\\a\", "b"]', ["C:\\a\\", "b"]),
     (r'["\d", "C:\tab"]', ["\\d", "C:\\tab"]),
@@ -201,6 +205,7 @@ ESCAPES = [
     (r'["a\/b\tc\rd\ne",]', ["a/b\tc\rd\ne"]),
 ]
 WORDS = [
+    ("[0, +1,234]", [0, 1, 234]),
     ('{"a": .e5}', Broken),
     ('{"a": 12: 30}', Broken),
     ('{"a": at 12:30, "b": x b:c}', Broken),
@@ -265,6 +270,8 @@ def test_as_the_whole_input(text, expected):
 
 def test_options_and_layout_that_a_rule_heeds():
     check('{"a": "x⏎}⏎```⏎y"}', {"a": "x\n}\n```\ny"})
+    check('```\n{"a": "v1",⏎```', {"a": "v1"}, allow_truncated=True)
+    check("[.5]", Broken, repair=False, extract=False)
     check("+5", pj.NoJSONError)
     check("...", Cut, extract=False, allow_truncated=True)
     check('{"a": "x”, "', Cut, repair=False)
@@ -273,9 +280,12 @@ def test_options_and_layout_that_a_rule_heeds():
     check('["a\\ud83cx', ["a\ufffdx"], allow_truncated=True)
 
 
-@pytest.mark.parametrize(
-    ("text", "may"), [(r"\frac", True), (r"x\\frac", False), (r"\\\frac", True), (r"\n", False)]
-)
-def test_the_quick_test_for_latex(text, may):
-    assert may_hold_latex(text) is may_hold_latex(text.encode()) is may
-    assert may_hold_latex(text + "\\") is may
+LATEX = [r"\frac", r"\beta", r"\\\frac", r"$\theta$", r"\\(\rho\\)", r"\\[\neq\\]", r"\text{a}"]
+NO_LATEX = [r"x\\frac", r"\fracA", r"\neq", r"\times", r"$a\nb$"]
+
+
+@pytest.mark.parametrize("string", LATEX + NO_LATEX)
+def test_the_quick_test_for_latex(string):
+    text = f'["{string}"]'
+    assert may_hold_latex(text) is may_hold_latex(text.encode()) is (string in LATEX)
+    assert (parse(text) != json.loads(text)) is (string in LATEX)

@@ -87,7 +87,7 @@ REFUSED = [
     ('{"a": 007}', "leading zero"),
     ('{"a": [1,000]}', "leading zero"),
     ('{"a": [1 apple]}', "rest on another"),
-    ("{a: x b: 2}", "Expected ','"),
+    ("{a: x b: 2}", "not a JSON value"),
     ('{"a": (3)}', "parentheses"),
     ('{"a": [1)}', "does not close"),
     ('{"a": [1}' + " " * 200 + "}", "Too little can be seen"),
