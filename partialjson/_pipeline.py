@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Any, Final, final
 from partialjson.core.ending import UNSTATED, Ending
 from partialjson.providers.intake import Intake
 from partialjson.views.merge import Merge
-from partialjson.views.view import SLICE, View
+from partialjson.views.view import EMPTY_EVERY, SLICE, View
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
-
-_EMPTY_EVERY: Final = 256
 
 
 @final
@@ -95,8 +93,7 @@ class Pipeline:
         output = out[self._taken]
         out[self._taken] = None
         self._taken += 1
-        # Emptying the list each time would cost more than most outputs do.
-        if self._taken >= _EMPTY_EVERY and self._taken == len(out):
+        if self._taken >= EMPTY_EVERY and self._taken == len(out):
             self._taken = 0
             out.clear()
         return output

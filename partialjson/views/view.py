@@ -17,6 +17,7 @@ SEVERAL_MESSAGES: Final = (
 )
 OVERTURNED: Final = "Later text has overturned text that was already given"
 SLICE: Final = 1024
+EMPTY_EVERY: Final = 256  # outputs: emptying `out` each time would cost more than most of them do
 
 # What a view's result holds. Of several views, the one with the highest speaks for the reply.
 REASONING: Final = 0

@@ -14,7 +14,7 @@ from partialjson.core.values import MISSING, Path
 from partialjson.views.calls.arguments import Arguments
 from partialjson.views.calls.raw_text import RawText
 from partialjson.views.calls.repeats import fingerprint, only_repeats
-from partialjson.views.view import OVERTURNED, View
+from partialjson.views.view import EMPTY_EVERY, OVERTURNED, View
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -81,6 +81,7 @@ class Call:
         self._shown: Any = MISSING
         self._deltas: Final[list[str]] = []
         self._text_given: i64 = 0
+        self._taken: i64 = 0  # of the view's outputs
 
     @property
     def raw(self) -> str:
@@ -226,12 +227,16 @@ class Call:
         if self._arguments is None:
             return
         outputs = self._arguments.view.out
-        for args in outputs:
-            is_announced = self._table.plain and len(args) == 0 and args == self._shown
+        while self._taken < len(outputs):
+            args, outputs[self._taken] = outputs[self._taken], None
+            self._taken += 1
+            is_announced = self._table.plain and not args and args == self._shown
             if not is_announced:
                 self._shown = args
                 self._table.out.append(self._tool_call(args, False))
-        outputs.clear()
+        if self._taken >= EMPTY_EVERY:
+            self._taken = 0
+            outputs.clear()
 
     def _tool_call(self, args: Any, done: bool) -> ToolCall:
         delta = "" if self._table.text is None or self.error is not None else self._take_delta()
