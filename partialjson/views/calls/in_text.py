@@ -24,6 +24,7 @@ class TextCalls:
 
     def __init__(self, table: Table, options: dict[str, Any], is_on: bool) -> None:
         self.repairs: Final[list[Repair]] = []
+        self.ends_in_reasoning = False
         self._table: Final = table
         self._options: Final = options
         self._is_on: Final = is_on
@@ -113,6 +114,7 @@ class TextCalls:
         splitter, self._splitter = self._splitter, None
         if splitter is not None:
             splitter.close(True)
+            self.ends_in_reasoning = splitter.is_in_reasoning()
             if splitter.pieces and splitter.pieces[0].kind == split.CALL_TEXT:
                 del splitter.pieces[0]  # it was held back, so it is half a marker
             self._read(splitter.pieces)

@@ -113,7 +113,8 @@ class ToolCalls(View):
         if self._may_be_text or any([call.final is not None for call in self.calls]):
             return
         self._written.refuse_unread_call()
-        if ending.is_cut and not self._table.bare.allow_truncated:
+        is_cut = ending.is_cut or self._written.ends_in_reasoning
+        if is_cut and not self._table.bare.allow_truncated:
             raise TruncatedError(ending.explain("The reply is cut off before any tool call"))
 
     def result(self) -> Any:

@@ -120,6 +120,7 @@ def test_a_draft_or_a_quotation_is_no_call(template):
         (qwen('{"name": "wipe"'), [], pj.TruncatedError),
         ("[TOOL_CALLS]wipe[ARGS]", [], pj.TruncatedError),
         ("<tool_call>", [], pj.TruncatedError),
+        ("<think>" + qwen(named("stop", B)), [], pj.TruncatedError),
         ("[TOOL_CALLS]wipe[AR", [], pj.TruncatedError),
         (f"[TOOL_CALLS]stop[ARGS]{B}[TOOL_CA", BOTH[1:], None),
         (f"<function=stop>{B}</func", BOTH[1:], None),

@@ -426,3 +426,17 @@ def test_a_reply_that_is_cut_before_any_call_raises():
 def test_a_call_with_no_name_is_broken():
     with pytest.raises(pj.ParseError, match="In a tool call: It has no name"):
         finished(chunks((0, "a", None, X)))
+
+
+def test_a_long_argument_is_given_once_for_each_fragment():
+    pieces = ['{"s": "', *["ab"] * 600, '"}']
+    calls = pj.stream(one_call(pieces)).tool_calls()
+    assert [len(call.args["s"]) for call in calls if call.args] == [*range(0, 1201, 2), 1200]
+
+
+def test_a_call_that_is_withdrawn_after_it_was_done_raises():
+    use = {"type": "tool_use", "id": "a", "name": "f", "input": {"x": 1}}
+    start = {"type": "content_block_start", "index": 0, "content_block": use}
+    stop = {"type": "content_block_stop", "index": 0}
+    with pytest.raises(pj.AmbiguousError, match="withdrawn, but was given as done"):
+        finished([start, stop, {**stop, "incomplete": True}, start])
