@@ -1,1 +1,1 @@
-"""Values under a schema: partials while the document grows, and pydantic's verdict at its end."""
+"""Values under a schema: aligned and partial while the document grows, and validated at its end."""

@@ -7,6 +7,7 @@ from typing import Any
 from partialjson.core.ending import Ending
 from partialjson.core.options import Settings
 from partialjson.core.values import MISSING
+from partialjson.typed.align.numbers import may_lose_digits
 from partialjson.typed.guide import NOT_AT_ALL, SchemaGuide
 from partialjson.typed.schema.schema import Schema
 from partialjson.typed.validate.errors import SpellingNeeded
@@ -17,11 +18,11 @@ from partialjson.views.document import DocumentView
 def load(text: Any, is_bare: bool, given: object, settings: Settings, ending: Ending) -> Any:
     """If `is_bare`, the text is read as it stands provided that it is valid JSON."""
     schema = schema_of(given)
-    if is_bare and not _has_hidden_repair(text, settings):
-        value = schema.validate_if_exact(text, settings.context)
-        if value is not MISSING:
-            return value
-    if not schema.has_decimals:
+    if not (schema.has_decimals and may_lose_digits(text)):
+        if is_bare and not _has_hidden_repair(text, settings):
+            value = schema.validate_if_exact(text, settings.context)
+            if value is not MISSING:
+                return value
         try:
             return _read(text, schema, settings, ending)
         except SpellingNeeded:

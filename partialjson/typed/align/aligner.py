@@ -28,7 +28,7 @@ from partialjson.typed.align.envelopes import (
     may_be_enveloped,
     only_data_key,
 )
-from partialjson.typed.align.keys import is_given, label_key, wants_default
+from partialjson.typed.align.keys import is_given, label_key, may_read_object, wants_default
 from partialjson.typed.align.numbers import NumberAligner, digits_of
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, UNKNOWN, Field, Node
@@ -271,6 +271,9 @@ class Aligner:
             tagged = node.tagged_choice(value)
             if tagged is not None:
                 return self._align(tagged, value, depth)
+            left = [one for one in choices if may_read_object(one, value)]
+            if len(left) == 1 and has_field(left[0], value):
+                return self._align(left[0], value, depth)
         elif isinstance(value, CutText):
             return str(value) if all([_takes_any_text(one) for one in choices]) else MISSING
         elif any([type(value) is one.as_is for one in choices]):

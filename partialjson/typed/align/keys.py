@@ -15,6 +15,17 @@ def is_given(field: Field, members: dict[str, Any]) -> bool:
     return False
 
 
+def may_read_object(node: Node, members: dict[str, Any]) -> bool:
+    """False if `node` takes no object, or these members lack a field that it requires."""
+    if node.kind != kinds.FIELDS or node.is_guarded:
+        return node.kind <= kinds.IGNORED or node.kind >= kinds.ARRAY or node.is_guarded
+    lacking = node.required.copy()
+    for key in members:
+        for field in node.fields.get(key) or node.fields_meant_by(key):
+            lacking.discard(field.name)
+    return len(lacking) == 0
+
+
 def wants_default(field: Field) -> bool:
     """Whether `null` for this field can only mean its default."""
     node = field.node

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Final, final
 
@@ -13,6 +14,13 @@ from partialjson.typed.schema.node import Node
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
+
+# A last zero, many digits or an exponent. Each starts with a literal, which is found far faster.
+_INEXACT: Final = [
+    re.compile(r"\.(?:[0-9]*0(?![0-9])|[0-9]{8}|(?<=[0-9]{8}\.))"),
+    re.compile(r"e(?<=[0-9]e)"),
+    re.compile(r"E(?<=[0-9]E)"),
+]
 
 
 @final
@@ -48,19 +56,19 @@ class NumberAligner:
         if isinstance(number, int):
             return int(number)
         may_be_decimal = self._has_decimals and (kind == kinds.DECIMAL or kind == kinds.OPAQUE)
-        if isinstance(number, float) and not may_be_decimal:
+        if _is_float(number) and not may_be_decimal:
             return _plain_float(number)
         return number if self.is_for_views else self._for_validation(kind, number, now)
 
     def _for_validation(self, kind: i64, number: Any, now: Alignment) -> object:
         """A float that may be for a `Decimal` field, or what `parse_float` has made."""
-        if not (isinstance(number, float) or isinstance(number, Decimal)):
+        if not (_is_float(number) or isinstance(number, Decimal)):
             now.is_json = False
             return number
         digits = digits_of(number)
         if kind == kinds.DECIMAL:  # as a JSON number, it would go through a float
             return digits if isinstance(number, Spelled) or math.isfinite(number) else number
-        if isinstance(number, float):
+        if _is_float(number):
             # From Python data, pydantic makes a Decimal of a float's `str`.
             if not _loses_digits(number):
                 return _plain_float(number)
@@ -77,6 +85,18 @@ class NumberAligner:
         if type(number) is float:
             return repr(number) if self.knows_spelling and math.isfinite(number) else None
         return str(number) if type(number) is int else None
+
+
+def may_lose_digits(text: object) -> bool:
+    """False if every number in the text makes the same `Decimal` by way of a float."""
+    if isinstance(text, bytes):
+        text = text.decode("latin-1")
+    return not isinstance(text, str) or any([one.search(text) is not None for one in _INEXACT])
+
+
+def _is_float(number: object) -> bool:
+    """Where mypyc sees this test, it unboxes the number, which drops its spelling."""
+    return isinstance(number, float)
 
 
 def _plain_float(number: Any) -> object:

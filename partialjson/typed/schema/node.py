@@ -60,6 +60,7 @@ class Node:
         self.alternatives: list[Node] = [self]  # with unions and wrappers opened, and less null
         self.target: Node = self  # the only alternative, or else the union
         self.only_field: Field | None = None
+        self.required: set[str] = set()  # the fields' names
         self._folded_fields: dict[str, list[Field]] = {}
         self._folded_labels: dict[str, list[object]] = {}
         self._meant_fields: dict[str, list[Field]] = {}
@@ -80,6 +81,7 @@ class Node:
                 if all([other.name != field.name for other in alike]):
                     alike.append(field)
         every = [field for fields in self.fields.values() for field in fields]
+        self.required = {field.name for field in every if field.is_required}
         if len({field.name for field in every}) == 1 and not every[0].rest:
             self.only_field = every[0]
         for label in self.labels:

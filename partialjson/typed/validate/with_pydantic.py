@@ -41,8 +41,6 @@ class PydanticSchema(Schema):
         return validate_as_json(self._validator, value, context, is_json)
 
     def validate_if_exact(self, text: str | bytes, context: object) -> Any:
-        if self.has_decimals:  # pydantic reads one through a float
-            return MISSING
         try:
             if not self._checks_first:
                 return self._validator.validate_json(text, extra=self._extra)

@@ -1,5 +1,6 @@
 import asyncio
 import math
+import random
 import threading
 from datetime import date
 from decimal import Decimal
@@ -384,3 +385,12 @@ def test_an_items_error_hides_what_the_model_hides():
     with pytest.raises(ValidationError) as raised:
         list(pj.stream(['[{"pin": "hush"}]']).items("[*]", schema=Secret))
     assert "hush" not in str(raised.value)
+
+
+def test_loads_gives_a_decimal_the_digits_that_a_stream_does():
+    rng = random.Random(2)
+    for _ in range(300):
+        whole, part = ("".join(rng.choices("0159", k=rng.randint(1, 10))) for _ in range(2))
+        number = rng.choice(["%d.%s", "-%d.%s", "%d.%se2", "1%d%sE-3"]) % (int(whole), part)
+        for text in (f"[{number}]", f"Here: [{number}, 1.5]".encode()):
+            assert str(pj.loads(text, schema=list[Decimal])[0]) == str(Decimal(number))
