@@ -1,3 +1,4 @@
+import contextlib
 import json
 import pickle
 
@@ -174,10 +175,13 @@ def test_arguments_may_come_again_after_done_in_any_pieces():
         assert finished(chunks((0, "a", "f", X), (1, "b", "g", Y), *late)) == TWO
 
 
-def test_a_repeat_that_is_too_deep_to_compare_is_refused():
-    deep = '{"a": ' + "[" * 30_000 + "]" * 30_000 + "}"
-    with pytest.raises(pj.LimitError, match="too deeply"):
-        finished(chunks((0, "a", "f", deep), (1, "a", "f", deep)), max_depth=10**6)
+def test_a_very_deep_repeat_is_done_once():
+    deep = '{"a": ' + "[" * 2000 + "]" * 2000 + "}"
+    stream = pj.stream(chunks((0, "a", "f", deep), (1, "a", "f", deep)), max_depth=3000)
+    done = []
+    with contextlib.suppress(pj.LimitError):  # how deep Python can compare depends on its version
+        done.extend(call.index for call in stream.tool_calls() if call.done)
+    assert done == [0]
 
 
 def test_a_call_is_not_taken_as_empty_beside_arguments_that_have_no_name():
