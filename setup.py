@@ -40,6 +40,8 @@ class AllOrNothing(build_ext):
             # Otherwise each function is exported, and an exported one is never inlined.
             flags += ["-fvisibility=hidden", *(["-fno-plt"] if sys.platform == "linux" else [])]
         extension.extra_compile_args = flags
+        # A user's CFLAGS replace Python's own, which would turn on the asserts in its headers.
+        extension.define_macros = [*extension.define_macros, ("NDEBUG", None)]
         super().build_extension(extension)
 
     def run(self):
