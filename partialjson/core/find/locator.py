@@ -41,8 +41,7 @@ class Locator:
         raise NotImplementedError
 
     def may_join(self, root: Candidate) -> bool:
-        is_wanted = self.scan.settings.joins_objects and not self.ranking.takes_all
-        return is_wanted and root.builder.holds_object()
+        return self.scan.settings.joins_objects and root.builder.holds_object()
 
     def joins(self, root: Candidate, c: i64) -> bool:
         """Where a list is due, an object right after another is read into the same document."""

@@ -27,10 +27,10 @@ class Shortcut:
     def read(self, s: Scan, text: str, i: i64) -> i64:
         """The index after the container at `i`, now in the builder; or `i`, to read it as usual."""
         read_valid = s.settings.read_valid
-        if read_valid is None:
+        if read_valid is None or self._tries_left <= 0:
             return i
-        piece = _longest_piece(text, i, s.fenced) if self._tries_left > 0 else ""
-        while piece and self._tries_left > 0:
+        piece = _longest_piece(text, i, s.fenced)
+        while piece:
             self._tries_left -= 1
             try:
                 value = read_valid(piece)

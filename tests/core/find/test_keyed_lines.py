@@ -12,7 +12,7 @@ import partialjson as pj
         ('name: x\ndata: ["a"]', "YAML"),
         ('tags: ["a"].\nname: b', "YAML"),
         ('tags: see [x]\nname: ["a"]', "YAML"),
-        ("name: x\nage: 3", "YAML"),
+        ("name: x\nage: 3\nBye", "YAML"),
         ('a=1\nb=["x"]', "TOML"),
         ('data: {"a": 1}\n\ndata: [DONE]\n\n', "server-sent events"),
         ('event: delta\ndata:{"a": 1}', "server-sent events"),

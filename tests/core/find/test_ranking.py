@@ -32,7 +32,7 @@ FIRST = fenced('{"a": 1}')
         ('{"a": 1, "b": 2}\nThe part that matters:\n{"a": 1}', AB),
         ('{"a": []}\nSorry, none:\n{}', AmbiguousError),
         # Of a higher rank.
-        ('Hm<think>a</think>{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
+        ('Hm[THINK]a[/THINK]{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
         ('So:\n{"a": 1, "b": 2}\nCorrected:\n' + FIRST, A),
         ('So:\n{"a": 1, "b": 2}\nFinal answer:\n' + FIRST, A),
         ('So:\n{"a": 1, "b": 2}\nIn it:\n' + FIRST, AmbiguousError),

@@ -11,16 +11,16 @@ from partialjson.core.scan import Scan
 DOCUMENT = '{"a": ["é```", 1],\n "今": {}}'
 
 
-def read(text):
-    """The document in `text`, and the pieces that the faster parser took."""
+def read(text, **options):
+    """The document in `text`, and the values that the faster parser gave."""
     taken = []
 
     def read_valid(piece):
         value = from_json(piece.encode())
-        taken.append(piece)
+        taken.append(value)
         return value
 
-    settings = Settings({})
+    settings = Settings(options)
     settings.read_valid = read_valid
     reader = Reader(Ranking(Scan(settings), None))
     reader.feed(text)
@@ -41,7 +41,8 @@ def read(text):
 )
 def test_valid_json_in_a_reply_goes_to_the_faster_parser(reply):
     value, taken = read(reply % DOCUMENT)
-    assert (value, taken[-1]) == (from_json(DOCUMENT.encode()), DOCUMENT)
+    assert value is taken[-1]
+    assert value == from_json(DOCUMENT.encode())
 
 
 def test_the_tries_are_limited():
@@ -53,3 +54,7 @@ def test_the_tries_are_limited():
 def test_it_stands_back_where_a_repair_may_apply():
     check('It is: ["\\frac{1}{2}"]', ["\\frac{1}{2}"])
     check('It is: ["\\frac{1}{2}"]', ["\frac{1}{2}"], repair=False)
+    value, taken = read('It is: ["\\frac{1}{2}"]', repair=False)
+    assert value is taken[-1]
+    value, taken = read('It is: {"a": 1}]')
+    assert value is not taken[-1]
