@@ -201,6 +201,9 @@ _FAMILIES: Final = [
         _content("<|START_RESPONSE|>", "<|START_TEXT|>"),
         _nothing("<|END_RESPONSE|>", "<|END_TEXT|>", "<|END_OF_TURN_TOKEN|>"),
     ),
+    _family("Granite", _call(NAMED_CALLS, "<|tool_call|>", "<|/tool_call|>")),
+    _family("Nemotron", _call(NAMED_CALLS, "<TOOLCALL>", "</TOOLCALL>")),
+    _family("Jamba", _call(NAMED_CALLS, "<tool_calls> =[", "</tool_calls>")),
     _family("Apertus", reasoning("<|inner_prefix|>", "<|inner_suffix|>")),
     _family(
         "Apriel",  # its prompt opens the reasoning

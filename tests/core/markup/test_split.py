@@ -133,6 +133,9 @@ CALLS = [
         "<|tool_call>call:go%s<tool_call|>",
         '{to:<|"|>a "b <tool_call|> \\<|"|>,n:2}',
     ),
+    ("Granite", "named calls", "", "<|tool_call|>%s<|/tool_call|>", f"[{NAMED}]"),
+    ("Nemotron", "named calls", "", "<TOOLCALL>%s</TOOLCALL>", f"[{NAMED}]"),
+    ("Jamba", "named calls", "", "<tool_calls>%s</tool_calls>", f"\n[{NAMED}]\n"),
     ("Cohere", "named calls", "", "<|START_ACTION|>%s<|END_ACTION|>", f"[\n{NAMED}\n]"),
     (
         "Qwen3-Coder's XML",
