@@ -20,6 +20,7 @@ from partialjson.langchain.runtime.tracing import close
 
 # Most generators answer in microseconds, and waking the loop takes several times as long.
 _PATIENCE: Final = 0.001
+_LAST_WAIT: Final = 0.1  # for the generator's own clean-up
 _NEEDS_INPUT: Final = object()
 
 
@@ -89,6 +90,9 @@ async def in_thread(
         try:
             if type(message) is not _End:
                 await loop.run_in_executor(waiter, thread.join)
+        except asyncio.CancelledError:  # as when the loop shuts down
+            thread.join(_LAST_WAIT)
+            raise
         finally:
             waiter.shutdown(wait=False)
 
