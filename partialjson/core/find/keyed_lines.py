@@ -60,7 +60,11 @@ class KeyedLines:
         self.format = ""
 
     def complaint(self) -> str:
-        return f"The reply is {self.format}, not JSON: this value is only a part of it"
+        return part_of(self.format)
+
+
+def part_of(format: str) -> str:
+    return f"The reply is {format}, not JSON: this value is only a part of it"
 
 
 def _format(previous: KeyedLine, line: KeyedLine) -> str:

@@ -34,7 +34,7 @@ from partialjson.core.find import candidate as cd
 from partialjson.core.find.bracket import Bracket
 from partialjson.core.find.broken import BrokenDocument
 from partialjson.core.find.candidate import Candidate
-from partialjson.core.find.keyed_lines import KeyedLines, keyed_line
+from partialjson.core.find.keyed_lines import KeyedLines, keyed_line, part_of
 from partialjson.core.find.leftovers import TOO_EARLY, Leftovers
 from partialjson.core.find.locator import Locator
 from partialjson.core.find.ranking import Ranking
@@ -162,7 +162,9 @@ class ReplyLocator(Locator):
                 self._give_up(i)
                 return i
         if phase == ALONE or phase == AFTER or phase == BROKEN:
-            self._finish(cd.ENDS_REPLY if is_marker else cd.ENDS_LINE)
+            is_stray = phase == AFTER and markup.fence == mu.NO_FENCE  # nothing may come after it
+            ends_at_fence = cd.ENDS_LAST_SENTENCE if is_stray else cd.ENDS_LINE
+            self._finish(cd.ENDS_REPLY if is_marker else ends_at_fence)
         if is_marker:
             if markup.withdraws():
                 self.ranking.withdraw_all(self.scan.base + i)
@@ -190,6 +192,10 @@ class ReplyLocator(Locator):
             self._phase = self._before_comment
             return i if c == ch.NEWLINE else i + 2
         if self.scan.ahead.starved:
+            return i
+        is_after = self._before_comment == AFTER and ch.is_opener(c)
+        if is_after and wording.is_correction(self.scan.behind(i, _WORDS_BEFORE)):
+            self._finish(cd.ENDS_LINE)
             return i
         self._markup.pass_comment(text, i)
         return i + 1
@@ -309,7 +315,7 @@ class ReplyLocator(Locator):
             self._enter(i, rank, rank == cd.IN_CODE, True)
         self._candidate.before = before
         self._begin()
-        complaint = self._why_only_a_part(before)
+        complaint = self._why_only_a_part(before, c)
         if complaint:
             self.fail(s.source.error(ParseError, complaint, s.base + i, (), None), i)
             return i + 1 if is_open else i
@@ -321,9 +327,11 @@ class ReplyLocator(Locator):
             return end
         return i + 1 if is_open else i
 
-    def _why_only_a_part(self, before: str) -> str:
+    def _why_only_a_part(self, before: str, c: i64) -> str:
         if self._keyed_lines.format:
             return self._keyed_lines.complaint()
+        if c == ch.OPEN_BRACKET and wording.is_xml_field(before):
+            return part_of("XML")
         return _PART_OF_ANOTHER if leftovers.follows_a_member(before) else ""
 
     def _position(self, c: i64) -> i64:

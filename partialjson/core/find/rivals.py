@@ -31,7 +31,7 @@ def what_it_ends(a: Lookahead, start: i64, has_ended_line: bool) -> i64:
 def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     """Whether a value of a lower rank may be the answer all the same, unless it is a quotation."""
     is_announced = wording.is_announcement(later.before)
-    if later.rank == cd.IN_CODE:
+    if later.rank == cd.IN_CODE and not _keys(later) == _keys(leader) != set():
         is_announced = wording.is_the_answer(later.before)
     if leader.builder.holds_object() and not later.holds_objects():
         return is_announced

@@ -40,6 +40,9 @@ _SUPPOSITION: Final = re.compile(
     r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|expected|each|every)\b"
     r"|\bthe (?:form|format|structure)\b|\bnot\W*\Z"
 )
+_XML_FIELD: Final = re.compile(
+    r"(?i)<\w+>\s*(?:<(\w+)>[^<]*</\1>\s*)*<(?!answer|json|output|result|response|code|final)\w+>\s*\Z"
+)
 _PART: Final = re.compile(r"(?i)\b(?:part|field|key|member|entry|value|note|namely|relevant)s?\b")
 
 
@@ -91,6 +94,11 @@ def is_aside(before: str) -> bool:
 def speaks_of_a_part(before: str) -> bool:
     """`The field that matters is`"""
     return _PART.search(_sentence(before)) is not None
+
+
+def is_xml_field(before: str) -> bool:
+    """`<person><name>Bea</name><tags>`, where the last tag does not speak of an answer."""
+    return _XML_FIELD.search(before) is not None
 
 
 def _prose(before: str) -> str:
