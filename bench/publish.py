@@ -73,7 +73,7 @@ def fill(file, name, lines):
     """Replaces what the file has between `<!-- name -->` and `<!-- end -->`."""
     place = rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
     text = "\n".join(["", *lines, "", ""])
-    page, count = re.subn(place, lambda _: text, file.read_text(encoding="utf-8"))
+    page, count = re.subn(place, lambda _: text, file.read_text(encoding="utf-8"), count=1)
     assert count == 1, f"{file} has no place for {name}"
     file.write_text(page, encoding="utf-8")
     print(f"Wrote the {name} table of {file}")
