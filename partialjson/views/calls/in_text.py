@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from partialjson.core.errors import AmbiguousError, ParseError
+from partialjson.core.ending import Ending
+from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.markup import split
 from partialjson.core.markup.marker import NAMED_CALLS, NOT_JSON
 from partialjson.core.markup.split import Piece, Splitter, TextCall
 from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
-from partialjson.views.calls.call import Call, Table
+from partialjson.views.calls.call import Call, Status, Table
 from partialjson.views.calls.named_calls import NamedCalls
 from partialjson.views.view import SEVERAL_MESSAGES
+
+_MAY_BE_A_DRAFT: Final = "Words follow it in a cut-off reply, so it may be a draft in reasoning"
 
 
 @final
@@ -32,6 +35,7 @@ class TextCalls:
         self._unread: TextCall | None = None
         self._calls: Final[list[Call]] = []
         self._earlier = 0  # how many of those are of earlier messages
+        self._spoken_after = 0  # how many of them words have followed
         self._open: Call | NamedCalls | None = None
 
     def feed(self, chunk: object) -> None:
@@ -53,9 +57,13 @@ class TextCalls:
         self._splitter = None
         self._withdraw_calls()
 
-    def close(self) -> list[Call]:
+    def close(self, ending: Ending) -> list[Call]:
         """The calls, for the caller to finish."""
+        drafts = self._calls[self._earlier : self._spoken_after] if ending.is_cut else []
         self._end_text()
+        for call in drafts:
+            if call.status is Status.OPEN:
+                call.fail(TruncatedError(ending.explain(_MAY_BE_A_DRAFT)))
         return self._calls
 
     def refuse_unread_call(self) -> None:
@@ -73,6 +81,8 @@ class TextCalls:
             kind, written, body = piece.kind, piece.call, self._open
             if kind == split.WAS_REASONING:
                 self._withdraw_calls()
+            elif kind == split.CONTENT and not piece.text.isspace():
+                self._spoken_after = len(self._calls)
             elif kind == split.CALL_START and written is not None:
                 self._begin(written)
             elif kind == split.CALL_END:
@@ -125,6 +135,7 @@ class TextCalls:
             call.withdraw()
         del self._calls[self._earlier :]
         self._unread = self._open = None
+        self._spoken_after = 0
 
 
 def _not_json(written: TextCall) -> ParseError:

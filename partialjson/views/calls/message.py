@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from partialjson.core.errors import AmbiguousError
 from partialjson.views.calls.call import Call
 
 
@@ -62,3 +63,14 @@ class MessageCalls:
             may_be_rest_of_name = not call.has_begun() and (index is not None or bool(call.id))
             return call if may_be_rest_of_name else None
         return None if not call.id and call.is_whole() and fragment.strip() else call
+
+    def refuse_unclear_start(
+        self, found: Call | None, index: object, name: str, fragment: str
+    ) -> None:
+        """After a call with no arguments, its name again at its index may or may not be another."""
+        call = self._by_index.get(index)
+        if call is None or call.name != name or call.is_closed:
+            return
+        has_new_id = found is None and not call.has_begun()
+        if has_new_id or (not call.id and fragment.strip() and call.raw == "{}"):
+            call.fail(AmbiguousError("The next fragment may be its arguments, or another call"))

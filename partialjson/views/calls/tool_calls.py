@@ -60,6 +60,8 @@ class ToolCalls(View):
     ) -> None:
         calls = self._calls_of(message)
         call = calls.find(index, id, name, fragment)
+        if name:
+            calls.refuse_unclear_start(call, index, name, fragment)
         if call is None:
             if not (id or name or fragment):
                 return
@@ -106,7 +108,7 @@ class ToolCalls(View):
         self.cut_off = ending.is_cut
         sent = [call for calls in self._messages for call in calls.calls]
         self._end(sent, ending)
-        written = self._written.close()
+        written = self._written.close(ending)
         if written:
             self._sent.update([call.fingerprint() for call in sent if call.status is Status.DONE])
         self._end(written, ending)

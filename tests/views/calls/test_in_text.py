@@ -73,6 +73,9 @@ FAMILIES = {
     "Llama, by name": each("<function={name}>{args}</function>"),
     "Gemma": '<|tool_call>call:go{to:<|"|>Gr"az </tool_call> é<|"|>,n:[1,2.5,null]}<tool_call|>'
     "<|tool_call>call:stop{hard:true}<tool_call|><|tool_response>",
+    "Granite": f"<|tool_call|>[{named('go', A)}, {named('stop', B)}]",
+    "Nemotron": f"<TOOLCALL>[{named('go', A)}, {named('stop', B)}]</TOOLCALL>",
+    "Jamba": f"<tool_calls>[\n{named('go', A)},\n{named('stop', B)}\n]</tool_calls>",
     "Cohere": "<|START_ACTION|>["
     + each('{{"tool_call_id": "0", "tool_name": "{name}", "parameters": {args}}}', ",\n")
     + "]<|END_ACTION|>",
@@ -186,6 +189,12 @@ def test_a_broken_call_has_what_was_written():
     *_, call = pj.stream([qwen(body)]).tool_calls(in_text=True, errors="yield")
     assert (call.name, call.raw, call.done) == ("go", body, False)
     assert '"to" beside' in str(call.error)
+
+
+def test_a_call_before_cut_off_words_may_be_a_draft():
+    text = f"Perhaps {qwen(named('stop', B))} or rather"
+    assert read(events("chat", Reply(text, finish="length"))) == ([], pj.TruncatedError)
+    assert read(events("chat", Reply(text))) == (BOTH[1:], None)
 
 
 def test_each_message_has_its_own_calls():

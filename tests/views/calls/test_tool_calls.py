@@ -444,3 +444,13 @@ def test_a_call_that_is_withdrawn_after_it_was_done_raises():
     stop = {"type": "content_block_stop", "index": 0}
     with pytest.raises(pj.AmbiguousError, match="withdrawn, but was given as done"):
         finished([start, stop, {**stop, "incomplete": True}, start])
+
+
+@pytest.mark.parametrize(
+    "fragments",
+    [[(0, "a", "f", ""), (0, "b", "f", X)], [(0, None, "f", "{}"), (0, None, "f", X)]],
+)
+def test_an_empty_call_before_its_name_again_is_not_done(fragments):
+    calls = list(pj.stream(chunks(*fragments)).tool_calls(errors="yield"))
+    [first] = [call for call in calls if call.index == 0 and (call.done or call.error)]
+    assert isinstance(first.error, pj.AmbiguousError)
