@@ -80,13 +80,17 @@ def has_the_arguments(call, document):
     return call.done and call.args == document.value
 
 
-def retried(mode):
-    """`structured`, on a model whose first call does not fit."""
+@once_per_document
+def second_try(document):
+    """A model whose every other call does not fit."""
+    replies = [chains.call_chunks(['{"items": 1}']), *chains.caller(document).replies]
+    return ReplayChatModel(replies=replies, finish_reason="tool_calls")
 
+
+def retried(mode):
     def run(document):
-        replies = [chains.call_chunks(['{"items": 1}']), *chains.caller(document).replies]
-        model = ReplayChatModel(replies=replies, finish_reason="tool_calls")
-        return chains.MODES[mode](ours.structured(model, Records, retries=1), last, chains.alast)
+        step = ours.structured(second_try(document), Records, retries=1)
+        return chains.MODES[mode](step, last, chains.alast)
 
     return Way(f"`structured(retries=1)` {mode}", run, is_the_model)
 

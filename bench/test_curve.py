@@ -24,6 +24,6 @@ CURVES = {
 def test_curve(benchmark, results, size):
     document = Document(Workload(size))
     field = {way: label for way, (label, largest) in CURVES.items() if size <= largest}
-    times = race(benchmark, [(way, document) for way in field], seconds=2)
+    times = race(benchmark, [(way, document) for way in field], seconds=1)
     for label, time in zip(field.values(), times, strict=True):
         results.curve.setdefault(label, {})[len(document.text)] = time / len(document.chunks)

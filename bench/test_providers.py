@@ -20,7 +20,7 @@ from partialjson.providers.intake import items_of
 
 pytestmark = QUIET
 
-SECONDS = float(os.environ.get("BENCH_SECONDS", 1))
+SECONDS = float(os.environ.get("BENCH_SECONDS", 0.4))
 BUDGET = 1e-6
 SOURCES = [
     *pairs(PROTOCOLS + NATIVE, ["dicts"]),

@@ -20,7 +20,7 @@ from workloads import KB, MB, Document, Workload, spell_size
 
 import partialjson
 
-SECONDS = float(os.environ.get("BENCH_SECONDS", 1))
+SECONDS = float(os.environ.get("BENCH_SECONDS", 0.6))
 REPORTED = Faster()
 
 
@@ -108,6 +108,7 @@ ROWS = {
     **sized("loads-on-repair", features.LOADS_ON_REPAIR, "valid", {}, {ways.LOADS: Within(1.1)}),
     **sized("loads-short", ways.LOADS, "valid", {"style": "compact"}, {peers.JITER: REPORTED},
             [100]),
+    **sized("loads-file", ways.LOADS, "of a file's content", FILE, {peers.JITER: REPORTED}),
     **sized("loads-chinese", ways.LOADS, "of Chinese", CHINESE, {peers.JITER: REPORTED}),
     **sized("loads-fenced", ways.LOADS, "in prose and a fence", {"style": "fenced"},
             {peers.JSON_BARE: Faster(0.8)}),
