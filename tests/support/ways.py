@@ -95,6 +95,9 @@ class Asker:
             return model.stream("hi")
         if way == "added-up":
             first, *rest = model.stream("hi")
+            parts = [part for chunk in rest for part in chunk.tool_call_chunks]
+            if "mistral" in model._llm_type and any(p["id"] and not p["name"] for p in parts):
+                pytest.skip("langchain-mistralai 1.1 makes up an id for each fragment of a call")
             return message_chunk_to_message(first + rest)
         return model.invoke("hi") if way == "invoke" else model.invoke("hi").model_dump()
 
