@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final, overload
 from partialjson._views import guide_by
 from partialjson.core.ending import ending_of
 from partialjson.core.options import Settings
+from partialjson.core.plain_run import PlainRun
 from partialjson.core.repairs import Repair
 from partialjson.core.values import MISSING, Path
 from partialjson.views.document import DocumentView
@@ -56,23 +57,22 @@ class Parser(Generic[T]):
             guide_by(view, schema, shows_snapshots=True)
         self._view: Final = view
         self._reader: Final = self._view.reader
+        self._run: Final = PlainRun(view.reader)
+        self._is_plain: Final = on_event is None and schema is None
         self._is_busy = False  # a user's callback may be running
         # CPython 3.11 caches the look-up of `feed` only once the instance's dict exists.
         setattr(self, "_has_dict", True)  # noqa: B010
-        self._is_plain = on_event is None and schema is None
 
     def feed(self, chunk: str | bytes | bytearray | memoryview) -> bool:
         """Read the next chunk, and return whether the value changed."""
         if self._is_plain:
-            return self._reader.feed(chunk)
-        if self._on_event is None or not isinstance(chunk, (str, bytes)) or len(chunk) <= SLICE:
-            return self._read(chunk)
-        # Events are handed on in between, so that they do not pile up.
-        return any([self._read(chunk[i : i + SLICE]) for i in range(0, len(chunk), SLICE)])
+            return self._run.feed(chunk)
+        return self._read_in_slices(chunk)
 
     def close(self, finish_reason: str | None = None) -> T:
         """End the input and return the final value. `finish_reason` is the provider's, if known."""
         ending = ending_of(finish_reason)
+        self._run.hand_on()
         self._enter()
         try:
             self._view.close(ending)
@@ -89,6 +89,7 @@ class Parser(Generic[T]):
         """
         guide = self._view.guide
         if guide is None:
+            self._run.hand_on()
             return self._reader.snapshot()
         value = guide.value()
         return None if value is MISSING else value
@@ -104,6 +105,12 @@ class Parser(Generic[T]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a Parser cannot be copied or pickled; its values and errors can")
+
+    def _read_in_slices(self, chunk: object) -> bool:
+        if self._on_event is None or not isinstance(chunk, (str, bytes)) or len(chunk) <= SLICE:
+            return self._read(chunk)
+        # Events are handed on in between, so that they do not pile up.
+        return any([self._read(chunk[i : i + SLICE]) for i in range(0, len(chunk), SLICE)])
 
     def _read(self, chunk: object) -> bool:
         self._enter()

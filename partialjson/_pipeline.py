@@ -115,8 +115,9 @@ class Pipeline:
         self._gather()
 
     def _settle(self) -> bool:
-        self._gather()
-        return self.has_output() or self.failure is not None
+        if self._merge is not None:
+            self._gather()
+        return self._taken < len(self._out) or self.has_output() or self.failure is not None
 
     def _gather(self) -> None:
         if self._merge is not None:
@@ -139,7 +140,9 @@ class Pull:
 
     def __next__(self) -> Any:
         pipeline = self._pipeline
-        if not pipeline.has_output() and pipeline.is_running():
+        if pipeline.has_output():
+            return pipeline.take()
+        if pipeline.is_running():
             try:
                 self._pull()
             except BaseException as error:  # the source's own

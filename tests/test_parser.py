@@ -159,3 +159,22 @@ def test_loads_takes_a_finish_reason(schema):
         pj.loads('{"a": [1]', schema=schema, finish_reason="length")
     with pytest.raises(pj.RefusalError):
         pj.loads('{"a": [1]}', schema=schema, finish_reason="refusal")
+
+
+@pytest.mark.parametrize("options", [{}, {"max_chars": 3000}, {"max_chars": 90}])
+@pytest.mark.parametrize("opening", ['["', "['", '{"', '["\\b', 'Say {"a": 1} or "'])
+@pytest.mark.parametrize("odd", ['"]', "']", ",", "\\n", "\n", "", b"\xc3", 7])
+def test_a_long_string_reads_the_same_whether_or_not_it_is_looked_at(options, opening, odd):
+    def read(looks):
+        parser, seen = pj.Parser(**options), []
+        try:
+            for chunk in [opening, *["word "] * 12, odd, *["a longer run of words "] * 150, '"]']:
+                seen.append(parser.feed(chunk))
+                if looks or len(seen) % 110 == 10:
+                    value = parser.value
+                seen[-1] = (seen[-1], value) if len(seen) % 110 == 10 else seen[-1]
+            return seen, parser.close(), parser.repairs
+        except (pj.ParseError, TypeError) as error:
+            return seen, str(error), parser.value
+
+    assert read(looks=False) == read(looks=True)

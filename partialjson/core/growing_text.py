@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _CHEAP_TO_COPY: Final = 512
 _WORTH_JOINING: Final = 128
@@ -28,7 +31,7 @@ class GrowingText:
         return not self._fresh and not self._shown
 
     def add(self, piece: str) -> None:
-        size = len(self._fresh)
+        size: i64 = len(self._fresh)
         if size == 0:
             self._fresh = piece
         elif size < _WORTH_JOINING:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, TypeVar, final
 
+from partialjson.core import chars as ch
 from partialjson.core.builder import Builder
 from partialjson.core.ending import Ending
 from partialjson.core.errors import NoJSONError, ParseError, TruncatedError
@@ -15,7 +16,7 @@ from partialjson.core.input_end import end_document
 from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.scan import Scan
 from partialjson.core.states import NOTHING, STRING_TEXT
-from partialjson.core.tokenizer import keep_plain_text, read_document
+from partialjson.core.tokenizer import is_plain_text, read_document
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -35,6 +36,7 @@ class Reader:
         self.closed = False
         self.failure: BaseException | None = None
         self.revised = False  # something that was shown has been replaced; the user clears it
+        self.plain_chunks: i64 = 0  # in a row, in the open string
         self._source: Final = self.scan.source
         self._locator = self._new_locator()
         self._unread = ""  # a rule is waiting to see what follows this
@@ -44,12 +46,18 @@ class Reader:
         if self.closed:
             raise self.failure or ValueError("cannot feed a parser that is closed")
         text = self._source.admit(chunk)
-        if not (self._is_in_string() and keep_plain_text(self.scan, text)):
+        s = self.scan
+        if self._is_in_string() and is_plain_text(text, s.string.quoting.quote):
+            s.add_text(text)
+            self.plain_chunks += 1
+        else:
+            self.plain_chunks = 0
             self._read_or_fail(text)
-        shown = self.ranking.shown
-        return (
-            self.ranking.was_reset or (shown is not None and shown.builder.changed)
-        ) and self._flush()
+        return self._flush()
+
+    def room_for_plain_text(self) -> i64:
+        """After a plain chunk: how many more such characters are sure to be only added to it."""
+        return self._source.room() if self.scan.string.quoting.quote == ch.QUOTE else 0
 
     def close(self, ending: Ending) -> bool:
         """End the input, and return whether the value changed. Raises if it has no document."""
@@ -194,13 +202,12 @@ class Reader:
         if changed:
             ranking.was_reset = False
             self.revised = True
-        if ranking.shown is None:
+        shown = ranking.shown
+        if shown is None or not shown.builder.changed:
             return changed
-        builder = ranking.shown.builder
-        if not builder.changed:
-            return changed
+        builder = shown.builder
         builder.changed = False
-        if builder.in_string:
+        if builder.in_string and builder.listener is not None:
             builder.tell_text()
         if builder.revised:
             builder.revised = False

@@ -105,7 +105,9 @@ class Scan(Context):
         size: i64 = len(piece)
         last: i64 = ord(piece[size - 1])
         if last == ch.COLON:
-            string.before_colon = ord(piece[size - 2]) if size > 1 else string.last
+            string.before_colon = string.last
+            if size > 1:
+                string.before_colon = ord(piece[size - 2])
         string.last = last
         if not string.is_plain:
             if string.contents is not None:

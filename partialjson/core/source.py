@@ -52,6 +52,10 @@ class Source:
             self.chunks.append(text)
         return text
 
+    def room(self) -> i64:
+        """How much more `str` it would admit."""
+        return self._max_chars - self.size if self._decoder.bytes_due == 0 else 0
+
     def fault_at_end(self) -> Fault | None:
         return (ParseError, _NOT_UTF_8) if self._decoder.bytes_due > 0 else None
 

@@ -98,15 +98,10 @@ def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
     return apply(s, i, structure.at_unexpected(s.look(text, i), i, c))
 
 
-def keep_plain_text(s: Scan, text: str) -> bool:
-    """Take a chunk of the open string if it needs no rule, as most of a long one's do."""
-    n: i64 = len(text)
-    if n == 0 or _after_plain_text(text, 0, s.string.quoting.quote) < n:
-        return False
-    if ord(text[n - 1]) == ch.COMMA:
-        return False
-    s.add_text(text)
-    return True
+def is_plain_text(chunk: str, quote: i64) -> bool:
+    """Whether a chunk of an open string needs no rule, as most of a long one's do."""
+    n: i64 = len(chunk)
+    return n > 0 and _after_plain_text(chunk, 0, quote) == n and ord(chunk[n - 1]) != ch.COMMA
 
 
 def _after_plain_text(text: str, i: i64, quote: i64) -> i64:
@@ -224,9 +219,9 @@ def _read_number(s: Scan, text: str, i: i64) -> i64:
         return n
     ends = ch.is_closer(c) or ch.is_line_end(c) or c == ch.COMMA
     if c == ch.COMMA and digits <= 3 and number.point < 0 and s.repair and s.builder.top.is_object:
-        ends = not ch.is_digit(s.look(text, i).ahead.at(i + 1))  # a thousands comma, perhaps
-        if s.ahead.starved:
+        if i + 1 == n and s.ahead.wait():
             return i
+        ends = i + 1 == n or not ch.is_digit(ord(text[i + 1]))  # a thousands comma, perhaps
     if number.point >= 0 or (mantissa == 0 and number.is_negative):
         settings = s.settings
         loses_spelling = settings.keeps_spelling and not number.is_as_repr()
