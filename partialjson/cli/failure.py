@@ -17,6 +17,7 @@ _FLAGS = {
     "repair=True": "leaving out --no-repair",
     "choose='first' or 'last' picks one": "--choose picks one, and --documents prints all",
     "tool_calls() reads": "the command does not print",
+    "server-sent events, not JSON": "server-sent events (--sse reads them), not JSON",
     "max_depth=": "--max-depth=",
     "max_chars=": "--max-chars=",
 }

@@ -6,6 +6,7 @@ import json
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -14,14 +15,20 @@ from partialjson import _views
 from partialjson.cli.failure import USAGE, Failure
 from partialjson.cli.output import refuse_non_finite
 
+_FORMS = "write MODULE:NAME, such as models:City for the class City in models.py, or FILE.json"
+
 
 class Schema:
     def __init__(self, name: str) -> None:
         try:
+            if ".py:" in name or name.endswith(".py"):
+                raise ValueError(_FORMS)
             self.type = _read_file(name) if _is_file(name) else _import(name)
             _views.check({"schema": self.type})
             self._adapter: TypeAdapter[Any] | None = None
-            if not isinstance(self.type, dict):
+            if isinstance(self.type, dict):
+                _require_a_keyword(self.type)
+            else:
                 self._adapter = TypeAdapter(self.type)
         except Exception as error:
             raise Failure(f"cannot use the schema {name}: {error}", USAGE) from None
@@ -39,12 +46,28 @@ def _is_file(name: str) -> bool:
 
 
 def _read_file(name: str) -> dict[str, Any]:
-    schema = json.loads(Path(name).read_bytes())
+    try:
+        schema = json.loads(Path(name).read_bytes())
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+    except ValueError as error:
+        raise ValueError(f"it is not valid JSON: {error}") from None
     if not isinstance(schema, dict):
         raise TypeError("a JSON Schema is an object")
     return schema
 
 
+def _require_a_keyword(schema: dict[str, Any]) -> None:
+    """A tool's definition, or an example of the data, is a valid schema that passes anything."""
+    from jsonschema.validators import Draft202012Validator, validator_for
+
+    if not schema.keys() & validator_for(schema, Draft202012Validator).VALIDATORS.keys():
+        raise ValueError("it checks nothing: there is no 'type' or other keyword at its top level")
+
+
 def _import(name: str) -> Any:
     sys.path.insert(0, "")  # as under `python -m`
-    return resolve_name(name)
+    found = resolve_name(name)
+    if isinstance(found, ModuleType):
+        raise TypeError(_FORMS)
+    return found

@@ -52,3 +52,23 @@ def test_a_json_schema_in_a_file(run, tmp_path):
     for bad in ["[]", '{"type": "text"}', "{"]:
         (tmp_path / "row.json").write_text(bad)
         assert run("{}", "--schema", "row.json")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("saved", "words"),
+    [
+        ('{"name": "f", "input_schema": {"required": ["size"]}}', "checks nothing"),
+        ('{"size": "number"}', "checks nothing"),
+        ('{"type": "object",}', "not valid JSON"),
+    ],
+)
+def test_a_file_that_is_no_schema_is_refused(run, tmp_path, saved, words):
+    (tmp_path / "row.json").write_text(saved)
+    status, out, err = run("{}", "--schema", "row.json")
+    assert (status, out) == (2, "") and words in err
+
+
+@pytest.mark.parametrize("name", ["cli_models", "cli_models.py", "./cli_models.py:Row"])
+def test_a_mistyped_name_is_told_the_form(run, name):
+    status, _, err = run("{}", "--schema", name)
+    assert status == 2 and "MODULE:NAME" in err

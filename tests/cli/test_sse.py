@@ -80,3 +80,8 @@ def test_text_comes_while_the_stream_is_open(start):
     process = start("--sse", "--text", "name")
     process.stdin.write(raw("chat", '{"name": "Cô', finish=None).encode())
     assert read_until(process.stdout.fileno(), "ô".encode()) == "Cô".encode()
+
+
+def test_a_capture_without_the_flag_is_told_of_it(run):
+    status, out, err = run('data: {"choices": []}\n\ndata: {"choices": [{}]}\n\n')
+    assert (status, out) == (1, "") and "--sse" in err
