@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core import chars as ch
+from partialjson.core.freezing import frozen_copy
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.growing_text import GrowingText
 from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
@@ -12,7 +13,6 @@ from partialjson.core.repairs import Place
 from partialjson.core.values import (
     MISSING,
     Path,
-    frozen_copy,
     is_container,
     members,
     plain_copy,

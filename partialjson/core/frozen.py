@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NoReturn
 
+from partialjson.core.values import plain_copy
+
 
 def _refuse(self: object, *args: object, **kwargs: object) -> NoReturn:
     raise TypeError(
@@ -13,8 +15,6 @@ def _refuse(self: object, *args: object, **kwargs: object) -> NoReturn:
 
 
 def _plain(self: object, memo: object = None) -> Any:
-    from partialjson.core.values import plain_copy  # values imports this module
-
     return plain_copy(self)
 
 

@@ -1,11 +1,8 @@
-"""How a view hears of the document while it is being built."""
+"""What a builder tells of its value while it is being built."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
-
-if TYPE_CHECKING:
-    from partialjson.core.builder import Builder
+from typing import Final
 
 OBJECT: Final = "object"
 ARRAY: Final = "array"
@@ -18,9 +15,6 @@ class Listener:
     `key` is a member's name or index, and 0 for the root. A container that is passed in belongs
     to the builder: it will not change again, and must be copied before a user gets it.
     """
-
-    def begin(self, builder: Builder) -> None:
-        """A document is about to be shown."""
 
     def start(self, key: str | int, kind: str) -> None:
         """An object, array or string has opened."""
@@ -36,6 +30,3 @@ class Listener:
 
     def replace(self, old: object) -> None:
         """The next `start` or `scalar` repeats a key, whose value was `old`."""
-
-    def reset(self) -> None:
-        """The document is withdrawn."""

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from partialjson.core.frozen import FrozenDict, FrozenList
-
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
@@ -50,25 +48,6 @@ def unshare(root: object) -> None:
                     parent[i] = copy = shallow_copy(parent[i])
                     waiting.append(copy)
                 i += 1
-
-
-def frozen_copy(value: object) -> Any:
-    """A deep copy made of read-only containers."""
-    holder: list[Any] = [plain_copy(value)]
-    slots: list[tuple[Any, Any]] = [(holder, 0)] if is_container(value) else []
-    i = 0
-    while i < len(slots):
-        parent, key = slots[i]
-        container = parent[key]
-        slots.extend([(container, k) for k, child in members(container) if is_container(child)])
-        i += 1
-    while slots:
-        parent, key = slots.pop()
-        container = parent[key]
-        parent[key] = (
-            FrozenDict(container) if isinstance(container, dict) else FrozenList(container)
-        )
-    return holder[0]
 
 
 def members(container: Any) -> list[tuple[Any, Any]]:

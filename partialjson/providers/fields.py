@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any, Final
 
+from partialjson.core.pydantic_internals import extra_fields
 from partialjson.providers.errors import ProviderError, unreadable
 
 Fields = dict[str, Any]
@@ -21,7 +22,7 @@ def fields_of(item: Any) -> Fields:
     if item is None:
         return _NO_FIELDS
     try:
-        extra = item.__pydantic_extra__
+        extra = extra_fields(item)
     except AttributeError:
         return _attributes(item)
     fields: Fields = item.__dict__

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import final
 
 from partialjson.core.builder import Builder
-from partialjson.core.listener import Listener
+from partialjson.core.document_listener import DocumentListener
 
 
 @final
-class ListenerPair(Listener):
-    def __init__(self, first: Listener, second: Listener) -> None:
+class ListenerPair(DocumentListener):
+    def __init__(self, first: DocumentListener, second: DocumentListener) -> None:
         self._first = first
         self._second = second
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Final
 
+from partialjson.core.document_listener import DocumentListener
 from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, ParseError
-from partialjson.core.listener import Listener
 from partialjson.core.repairs import Repair
 from partialjson.core.values import Path
 
@@ -27,7 +27,7 @@ PART_OF_DOCUMENT: Final = 3
 DOCUMENT: Final = 4
 
 
-class View(Listener):
+class View(DocumentListener):
     """Each method may add to `out`, which the pipeline hands on before any error that it raised."""
 
     def __init__(self) -> None:

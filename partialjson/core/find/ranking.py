@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from partialjson.core.builder import Builder
+from partialjson.core.document_listener import DocumentListener
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find import rivals, wording
 from partialjson.core.find.candidate import IN_SENTENCE, Candidate
-from partialjson.core.listener import Listener
 from partialjson.core.repairs import Repair, RepairList
 from partialjson.core.replay import replay
 from partialjson.core.scan import Scan
@@ -25,7 +25,7 @@ _QUOTATION_SEARCHES: Final = 16
 class Ranking:
     """Keeps only the best candidate so far, so memory does not grow with their number."""
 
-    def __init__(self, scan: Scan, listener: Listener | None) -> None:
+    def __init__(self, scan: Scan, listener: DocumentListener | None) -> None:
         self.scan = scan
         self.listener = listener
         self.takes_all = False

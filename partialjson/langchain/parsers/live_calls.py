@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any, cast
 
 from partialjson import _views
+from partialjson.core.freezing import frozen_copy
 from partialjson.core.frozen import FrozenList
 from partialjson.core.tool_call import ToolCall
-from partialjson.core.values import Path, frozen_copy
+from partialjson.core.values import Path
 from partialjson.core.wide import WIDE, WideCopies
 from partialjson.langchain.parsers.calls import CallFormat, FinalCalls
 from partialjson.langchain.runtime.dumping import to_json_data

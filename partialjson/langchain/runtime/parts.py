@@ -75,8 +75,8 @@ def _container(value: Any) -> dict[Any, Any] | list[Any] | tuple[Any, ...]:
     if pydantic.RootModel in bases:
         return _container(value.root)
     if Partial in bases:
-        fields = {**value.__dict__, **(value.__pydantic_extra__ or {})}
-        for name in fields.keys() - value.__pydantic_fields_set__:
+        fields = {**value.__dict__, **(value.model_extra or {})}
+        for name in fields.keys() - value.model_fields_set:
             fields[name] = MISSING
         return fields
     if pydantic.BaseModel in bases or pydantic.v1.BaseModel in bases:

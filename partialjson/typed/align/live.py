@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core import chars as ch
 from partialjson.core.builder import Builder, Frame
-from partialjson.core.listener import ARRAY, OBJECT, STRING, Listener
+from partialjson.core.document_listener import DocumentListener
+from partialjson.core.listener import ARRAY, OBJECT, STRING
 from partialjson.core.replay import add_value, replay
 from partialjson.core.values import MISSING, Path, is_container, members, same_value
 from partialjson.typed.align import routes
@@ -50,9 +51,9 @@ class _Level:
 
 
 @final
-class LiveAligner(Listener):
+class LiveAligner(DocumentListener):
     def __init__(
-        self, root: Node, aligner: Aligner, listener: Listener | None, joins: bool
+        self, root: Node, aligner: Aligner, listener: DocumentListener | None, joins: bool
     ) -> None:
         self.aligned = Builder()
         self.listener = listener

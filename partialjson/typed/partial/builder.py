@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core.builder import Builder
+from partialjson.core.document_listener import DocumentListener
 from partialjson.core.growing_text import GrowingText
-from partialjson.core.listener import OBJECT, STRING, Listener
+from partialjson.core.listener import OBJECT, STRING
 from partialjson.core.values import MISSING, shallow_copy
 from partialjson.typed.align.live import LiveAligner
 from partialjson.typed.partial.containers import (
@@ -51,7 +52,7 @@ class _StrippedText:
 
 
 @final
-class PartialBuilder(Listener):
+class PartialBuilder(DocumentListener):
     def __init__(self, root: Node, wholes: WholeValues, live: LiveAligner) -> None:
         self.changed = False  # the user clears these two
         self.revised = False  # something that was shown has been replaced, perhaps by its equal

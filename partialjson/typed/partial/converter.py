@@ -16,7 +16,8 @@ from typing import Any
 
 from pydantic_core import SchemaValidator, core_schema, to_json
 
-from partialjson.core.values import MISSING, frozen_copy
+from partialjson.core.freezing import frozen_copy
+from partialjson.core.values import MISSING
 from partialjson.typed.partial.factory import PartialFactory
 from partialjson.typed.partial.shared import SharedDict, SharedList, SharedSet
 from partialjson.typed.schema import core_schemas as cs

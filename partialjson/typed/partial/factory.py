@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Final, final
 
+from pydantic import BaseModel
+
+from partialjson.core.pydantic_internals import new_model
 from partialjson.typed.partial.models import partial_type
 from partialjson.typed.partial.shared import SharedDict, SharedSet
-from partialjson.typed.pydantic_internals import new_model
 
 _ROOT_GIVEN: Final = SharedSet(["root"])
+# A model's own `__setattr__` is Python, and calling a slot's `__set__` is not much quicker.
+_PLAIN_SETTERS: Final = {"__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
+_Unfinished: Final[Any] = type(
+    "Unfinished", (BaseModel,), {"__module__": __name__, **_PLAIN_SETTERS}
+)
 
 
 @final
@@ -40,7 +47,7 @@ class PartialFactory:
 
     def instance(self, values: dict[str, Any], given: object, extras: object) -> object:
         """`values` has every field, and now belongs to the instance."""
-        return new_model(self.cls, values, given, extras)
+        return new_model(self.cls, values, given, extras, _Unfinished)
 
     def around(self, root: object) -> object:
         return self.instance({"root": root}, _ROOT_GIVEN, None)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from partialjson.core.freezing import frozen_copy
 from partialjson.core.options import Settings
-from partialjson.core.values import MISSING, frozen_copy
+from partialjson.core.values import MISSING
 from partialjson.typed.align.aligner import Aligner
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import Node

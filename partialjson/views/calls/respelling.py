@@ -6,7 +6,8 @@ import json
 from json.encoder import encode_basestring
 from typing import Final, final
 
-from partialjson.core.listener import ARRAY, OBJECT, Listener
+from partialjson.core.document_listener import DocumentListener
+from partialjson.core.listener import ARRAY, OBJECT
 
 
 @final
@@ -18,7 +19,7 @@ class Number:
 
 
 @final
-class Respelling(Listener):
+class Respelling(DocumentListener):
     def __init__(self) -> None:
         self.pieces: Final[list[str]] = []
         self._closers: Final[list[str]] = []

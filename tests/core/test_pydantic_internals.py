@@ -1,11 +1,13 @@
 """These fail when pydantic changes a private name that we use."""
 
+import re
 from importlib import import_module
 
 from pydantic import BaseModel, TypeAdapter, create_model
 from support import typed as m
+from support.manual import ROOT
 
-from partialjson.typed import pydantic_internals as internals
+from partialjson.core import pydantic_internals as internals
 
 
 def test_the_modules_exist():
@@ -21,8 +23,22 @@ def test_a_new_model_is_complete():
         "__pydantic_extra__",
         "__pydantic_private__",
     }
-    city = internals.new_model(m.City, {"name": "Oslo", "population": 0}, {"name"}, None)
+    base = type("Base", (BaseModel,), {"__module__": __name__, "__setattr__": object.__setattr__})
+    city = internals.new_model(m.City, {"name": "Oslo", "population": 0}, {"name"}, None, base)
     assert city.__getstate__() == m.City(name="Oslo").__getstate__()
+
+
+def test_extra_fields_are_found():
+    assert internals.extra_fields(create_model("Open", __config__={"extra": "allow"})(a=1)) == {
+        "a": 1
+    }
+    assert internals.extra_fields(m.City(name="Oslo")) is None
+
+
+def test_no_other_file_has_a_private_name():
+    files = (ROOT / "partialjson").rglob("*.py")
+    private = re.compile(r"__pydantic_|pydantic(_core)?\._")
+    assert [f.stem for f in files if private.search(f.read_text("utf-8"))] == ["pydantic_internals"]
 
 
 def test_references_are_resolved_from_a_namespace():

@@ -1,10 +1,11 @@
-"""Every private name of pydantic that we use. A test fails when pydantic changes one."""
+"""Every private name of pydantic that we use. A test fails when pydantic changes one.
+
+It does not import pydantic, since the providers need it.
+"""
 
 from __future__ import annotations
 
 from typing import Any, Final
-
-from pydantic import BaseModel
 
 # Where pydantic keeps its wrappers for the user's functions.
 RELAY_MODULES: Final = ("_decorators_v1", "_known_annotated_metadata", "pipeline")
@@ -12,22 +13,25 @@ RELAY_MODULES: Final = ("_decorators_v1", "_known_annotated_metadata", "pipeline
 CONSTRAINTS_MODULE: Final = "pydantic._internal._validators"
 
 _new: Final[Any] = object.__new__
-# A model's own `__setattr__` is Python, and calling a slot's `__set__` is not much quicker.
-_PLAIN_SETTERS: Final = {"__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
-_Unfinished: Final[Any] = type(
-    "Unfinished", (BaseModel,), {"__module__": __name__, **_PLAIN_SETTERS}
-)
 
 
-def new_model(cls: Any, values: dict[str, Any], given: object, extras: object) -> object:
-    """As `model_construct`, which takes many times as long. `values` has every field."""
-    model = _new(_Unfinished)
+def new_model(cls: Any, values: dict[str, Any], given: object, extras: object, base: Any) -> object:
+    """As `model_construct`, which takes many times as long. `values` has every field.
+
+    It is filled in as an instance of `base`, a model class whose attributes are set plainly.
+    """
+    model = _new(base)
     model.__dict__ = values
     model.__pydantic_fields_set__ = given
     model.__pydantic_extra__ = extras
     model.__pydantic_private__ = None
     model.__class__ = cls
     return model
+
+
+def extra_fields(model: Any) -> Any:
+    """As `model_extra`, without the call of a Python property."""
+    return model.__pydantic_extra__
 
 
 def resolve_references(model: Any, namespace: dict[str, Any]) -> None:
