@@ -26,9 +26,7 @@ class Schema:
             self.type = _read_file(name) if _is_file(name) else _import(name)
             _views.check({"schema": self.type})
             self._adapter: TypeAdapter[Any] | None = None
-            if isinstance(self.type, dict):
-                _require_a_keyword(self.type)
-            else:
+            if not isinstance(self.type, dict):
                 self._adapter = TypeAdapter(self.type)
         except Exception as error:
             raise Failure(f"cannot use the schema {name}: {error}", USAGE) from None
@@ -55,14 +53,6 @@ def _read_file(name: str) -> dict[str, Any]:
     if not isinstance(schema, dict):
         raise TypeError("a JSON Schema is an object")
     return schema
-
-
-def _require_a_keyword(schema: dict[str, Any]) -> None:
-    """A tool's definition, or an example of the data, is a valid schema that passes anything."""
-    from jsonschema.validators import Draft202012Validator, validator_for
-
-    if not schema.keys() & validator_for(schema, Draft202012Validator).VALIDATORS.keys():
-        raise ValueError("it checks nothing: there is no 'type' or other keyword at its top level")
 
 
 def _import(name: str) -> Any:

@@ -31,7 +31,7 @@ def what_it_ends(a: Lookahead, start: i64, has_ended_line: bool) -> i64:
 def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     """Whether a value of a lower rank may be the answer all the same, unless it is a quotation."""
     is_announced = wording.is_announcement(later.before)
-    if later.rank == cd.IN_CODE and not _keys(later) == _keys(leader) != set():
+    if later.rank == cd.IN_CODE and not _has_same_keys(later, leader):
         is_announced = wording.is_the_answer(later.before)
     if leader.builder.holds_object() and not later.holds_objects():
         return is_announced
@@ -44,8 +44,7 @@ def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     if wording.is_aside(later.before):
         return False
     is_prominent = later.ends == cd.ENDS_LINE or later.before.rstrip().endswith(":")
-    has_same_keys = is_prominent and _keys(later) == _keys(leader) != set()
-    return has_same_keys or later.ends == cd.ENDS_LAST_SENTENCE
+    return (is_prominent and _has_same_keys(later, leader)) or later.ends == cd.ENDS_LAST_SENTENCE
 
 
 def takes_members_back(later: Candidate, leader: Candidate) -> bool:
@@ -75,6 +74,10 @@ def stands_as_answer(leader: Candidate) -> bool:
 
 def _stands_out(it: Candidate) -> bool:
     return it.has_own_lines() or it.ends == cd.ENDS_REPLY
+
+
+def _has_same_keys(one: Candidate, other: Candidate) -> bool:
+    return _keys(one) == _keys(other) != set()
 
 
 def _keys(it: Candidate) -> set[str]:

@@ -28,7 +28,8 @@ _VALUE_END: Final = re.compile(r"(?s).*(?:[]}]|```)")
 _SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。)(?=\s*\S)")
 _CORRECTION: Final = re.compile(
     r"(?i)\b(?:wait|actually|sorry|oops|apolog\w+|wrong|mistake|correct(?:ed|ion)|revised"
-    r"|updated|fixed|I meant?|second thought|on reflection|scratch that)\b|\bno[,.]|更正|修正|抱歉"
+    r"|updated|fixed|I meant?|second thought|on reflection|scratch that|hmm+|rather(?! than))\b"
+    r"|\bno[,.]|更正|修正|抱歉"
     r"|</(?!answer|json|output|result|response|code|b>|i>)\w+>"  # it may end unknown reasoning
 )
 _ANSWER: Final = re.compile(

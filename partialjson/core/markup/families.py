@@ -210,9 +210,6 @@ _FAMILIES: Final = [
         [Marker(CLOSES_REASONING, "[BEGIN FINAL RESPONSE]")],
         _nothing("[END FINAL RESPONSE]"),
     ),
-    _family("Granite", _call(NAMED_CALLS, "<|tool_call|>", "<|/tool_call|>")),
-    _family("Nemotron", _call(NAMED_CALLS, "<TOOLCALL>", "</TOOLCALL>")),
-    _family("Jamba", _call(NAMED_CALLS, "<tool_calls> =[", "</tool_calls>")),
     _family("a prompt", _tags("reasoning"), _tags("scratchpad")),
 ]
 

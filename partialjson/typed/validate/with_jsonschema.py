@@ -18,6 +18,7 @@ from partialjson.typed.schema.schema import Schema
 from partialjson.typed.validate.errors import invalid, problem, too_deep
 
 _LONGEST_MESSAGE = 300
+_ANNOTATIONS = ("title", "description", "default", "examples", "definitions")
 
 
 class JsonSchema(Schema):
@@ -31,6 +32,10 @@ class JsonSchema(Schema):
         except SchemaError as error:
             message = f"schema is not a valid JSON Schema at {error.json_path}: {error.message}"
             raise ValueError(message) from None
+        # A tool's definition, or an example of the data, is a valid schema that passes anything.
+        has_strangers = any(key not in _ANNOTATIONS and key[:1] != "$" for key in schema)
+        if has_strangers and not schema.keys() & kind.VALIDATORS.keys():
+            raise ValueError("schema checks nothing: it has no 'type' or other keyword at its top")
         registry: Registry[Any] = Registry()  # it has no way to fetch anything
         resource = Resource.from_contents(schema, DRAFT202012)
         self._resolver = registry.resolver_with_root(resource)

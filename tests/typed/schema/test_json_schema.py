@@ -100,3 +100,9 @@ def test_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "jsonschema", None)
     with pytest.raises(ImportError, match="jsonschema extra"):
         pj.loads("1", schema={"title": "not seen before"})
+
+
+def test_a_tools_definition_is_not_taken_for_a_schema_that_passes_anything():
+    with pytest.raises(ValueError, match="checks nothing"):
+        pj.loads("{}", schema={"name": "f", "inputSchema": {"required": ["size"]}})
+    assert pj.loads("[1]", schema={}) == pj.loads("[1]", schema={"title": "Anything"}) == [1]
