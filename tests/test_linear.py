@@ -72,11 +72,25 @@ def through(step, read):
     return lambda chunks: read(step.transform(chunks))
 
 
+class OpenRow(BaseModel, extra="allow"):
+    pass
+
+
+def typed_members(opener, member, closer, schema, members_of=lambda value: value):
+    def read(chunks):
+        return len(members_of(deque(pj.stream(chunks, schema=schema), maxlen=1)[0]))
+
+    return Awkward(opener, member, closer, lambda n: n, read)
+
+
 CALL = {"type": "tool_use", "id": "call", "name": "save", "input": {}}
 PARALLEL = RunnableParallel(patch=JsonOutputParser(diff="append"))
 CASES = AWKWARD | {
     "value-of-rows": rows(values),
     "typed-snapshots": rows(typed_rows),
+    "typed-set": typed_members("[", '"#####", ', "]", set[str]),
+    "typed-keys": typed_members("{", '"#####": 1, ', "}", dict[bytes, int]),
+    "typed-extras": typed_members("{", '"#####": 1, ', "}", OpenRow, lambda row: row.model_extra),
     "typed-items": rows(count(lambda reply: reply.items("[*]", schema=Row))),
     "aligned-rows": Awkward('{"rows": [', '{"ID": 7, "name": 1},', "]}", lambda n: n, typed_rows),
     "aligned-objects": Awkward("", '{"id": 7, "name": "Ann"}\n', "", lambda n: n, typed_rows),

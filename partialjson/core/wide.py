@@ -22,6 +22,7 @@ _MOST_BUFFERS: Final = 4
 _append: Final[Any] = list.append
 _pop: Final[Any] = list.pop
 _set: Final[Any] = dict.__setitem__
+_include: Final[Any] = set.add
 
 
 @final
@@ -29,7 +30,7 @@ class _Buffer:
     def __init__(self, value: object, settled: i64) -> None:
         self.value: Final = value
         self.settled: i64 = settled  # how many items, or entries of the log of keys, it has
-        self.open_slot: str | int | None = None  # where it holds a member that was not whole
+        self.open_slot: object = MISSING  # where it holds a member that was not whole
 
     def references(self) -> int:
         return getrefcount(self.value)
@@ -44,7 +45,7 @@ class WideCopies:
     """The copies of one container. For each snapshot, call `reclaim` and then a `copy_` method."""
 
     def __init__(self, read_only_class: Any) -> None:
-        self.whole_keys: Final[list[str]] = []  # the owner adds each member's, as it becomes whole
+        self.whole_keys: Final[list[Any]] = []  # the owner adds each member's, as it becomes whole
         self._class: Final = read_only_class
         self._buffers: Final[list[_Buffer]] = []
         self._free: _Buffer | None = None
@@ -54,11 +55,12 @@ class WideCopies:
         for buffer in self._buffers:
             if buffer.references() == _UNSHARED:
                 slot = buffer.open_slot
-                if isinstance(slot, str):
-                    _set(buffer.value, slot, None)
-                elif slot is not None:
-                    _pop(buffer.value)
-                buffer.open_slot = None
+                if slot is not MISSING:
+                    if isinstance(buffer.value, list):
+                        _pop(buffer.value)
+                    else:
+                        _set(buffer.value, slot, None)
+                    buffer.open_slot = MISSING
                 self._free = buffer
 
     def copy_list(self, items: list[Any], whole: i64, child: object) -> object:
@@ -72,7 +74,7 @@ class WideCopies:
             buffer.open_slot = 0
         return buffer.value
 
-    def copy_dict(self, members: dict[str, Any], key: str, child: object) -> object:
+    def copy_dict(self, members: dict[Any, Any], key: object, child: object) -> object:
         """The members, and the open `child` at `key` unless it is `MISSING`."""
         keys = self.whole_keys
         buffer = self._take_free() or self._add(members, len(keys))
@@ -82,6 +84,15 @@ class WideCopies:
         if child is not MISSING:
             _set(buffer.value, key, child)
             buffer.open_slot = key
+        return buffer.value
+
+    def copy_set(self, items: object) -> object:
+        """The items, each of which counts as a key."""
+        keys = self.whole_keys
+        buffer = self._take_free() or self._add(items, len(keys))
+        while buffer.settled < len(keys):
+            _include(buffer.value, keys[buffer.settled])
+            buffer.settled += 1
         return buffer.value
 
     def _take_free(self) -> _Buffer | None:

@@ -132,9 +132,15 @@ class OpenSet(OpenContainer):
                 self._items.add(item)
         except TypeError:  # it has no hash
             return False
-        return len(self._items) > size
+        is_new = len(self._items) > size
+        if is_new and self.copies is not None:
+            self.copies.whole_keys.append(item)
+        return is_new
 
     def show(self, child: object) -> object:
+        if len(self._items) > WIDE and self.node.collection is set:
+            self.copies = self.copies or WideCopies(SharedSet)
+            return self.copies.copy_set(self._items)
         return set(self._items) if self.node.collection is set else frozenset(self._items)
 
     def finish(self) -> object:
@@ -174,7 +180,7 @@ class OpenMapping(OpenContainer):
             self.copies = None
 
     def show(self, child: object) -> object:
-        if len(self._members) > WIDE and self.node.keys is None:
+        if len(self._members) > WIDE:
             self.copies = self.copies or WideCopies(
                 FrozenDict if self.node is ANYTHING else SharedDict
             )
@@ -202,6 +208,7 @@ class OpenModel(OpenContainer):
         self._ranks: dict[str, int] = {}  # of the alias that gave each field on show
         # The same names, as snapshots share them. Extra keys are too many to remember.
         self._given = None if factory is None or factory.takes_extras else factory.none_given
+        self._given_copies: WideCopies | None = None
         self._name = ""
         self._rank: i64 = 0
         self._is_extra = False
@@ -219,6 +226,8 @@ class OpenModel(OpenContainer):
             self._extras[self._name] = value
         else:
             self._values[self._name] = value
+        if self.copies is not None and (self._is_extra or self._extras is None):
+            self.copies.whole_keys.append(self._name)
 
     def take(self, key: Any, value: object) -> bool:
         fields = self.node.fields.get(key)
@@ -239,13 +248,18 @@ class OpenModel(OpenContainer):
             self._enter_field(field)
 
     def show(self, child: object) -> object:
-        values = self._values.copy()
-        extras = None if self._extras is None else self._extras.copy()
         if child is not MISSING:
             self._mark()
-            (extras if self._is_extra and extras is not None else values)[self._name] = child
         factory = self.node.factory
-        return values if factory is None else factory.instance(values, self._given_names(), extras)
+        if factory is None:
+            return self._show_unbounded(self._values, child)
+        extras: object = None
+        if self._extras is not None:
+            extras = self._show_unbounded(self._extras, child if self._is_extra else MISSING)
+        values = self._values.copy()
+        if child is not MISSING and not (self._is_extra and extras is not None):
+            values[self._name] = child
+        return factory.instance(values, self._given_names(), extras)
 
     def finish(self) -> object:
         factory = self.node.factory
@@ -253,6 +267,16 @@ class OpenModel(OpenContainer):
             return SharedDict(self._values)
         extras = None if self._extras is None else SharedDict(self._extras)
         return factory.instance(self._values, self._given_names(), extras)
+
+    def _show_unbounded(self, members: dict[str, Any], child: object) -> object:
+        """A copy of the dict that takes the extra keys, of which there may be any number."""
+        if len(members) > WIDE:
+            self.copies = self.copies or WideCopies(SharedDict)
+            return self.copies.copy_dict(members, self._name, child)
+        copy = members.copy()
+        if child is not MISSING:
+            copy[self._name] = child
+        return copy
 
     def _enter_field(self, field: Field) -> Node | None:
         self._name = field.name
@@ -284,12 +308,14 @@ class OpenModel(OpenContainer):
             self._ranks[self._name] = self._rank
             if self._given is not None:
                 self._given = self._given.plus(self._name, self._ranks)
+            elif self._given_copies is not None:
+                self._given_copies.whole_keys.append(self._name)
 
     def _clear(self) -> None:
         if self._ranks.pop(self._name, None) is None:
             return
         self.replaced = True
-        self._given = None
+        self._given = self.copies = self._given_copies = None
         if self.node.factory is None:
             del self._values[self._name]
         elif self._is_extra and self._extras is not None:
@@ -298,7 +324,13 @@ class OpenModel(OpenContainer):
             self._values[self._name] = self.node.factory.blank[self._name]
 
     def _given_names(self) -> object:
-        return SharedSet(self._ranks) if self._given is None else self._given.names
+        if self._given is not None:
+            return self._given.names
+        if len(self._ranks) <= WIDE:
+            return SharedSet(self._ranks)
+        self._given_copies = self._given_copies or WideCopies(SharedSet)
+        self._given_copies.reclaim()
+        return self._given_copies.copy_set(self._ranks)
 
 
 def _follow(value: Any, path: tuple[Any, ...]) -> object:

@@ -1,5 +1,6 @@
 import copy
 import json
+from copy import deepcopy
 from datetime import date
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -22,10 +23,12 @@ from pydantic import (
     StringConstraints,
     Tag,
     create_model,
+    with_config,
 )
 from support import typed as m
 from support.reading import feed_all
 from support.typed import partials, snapshots
+from typing_extensions import TypedDict
 
 import partialjson as pj
 
@@ -270,3 +273,44 @@ def test_a_wide_container_is_right_in_every_snapshot_that_is_kept(keep_every):
             if i % keep_every == 0:
                 kept[i] = snapshot
         assert all(repr(snapshot) == expected[i] for i, snapshot in kept.items())
+
+
+class OpenCity(m.City, extra="allow"):
+    pass
+
+
+@with_config(extra="allow")
+class OpenDict(TypedDict):
+    name: str
+
+
+MEMBERS = [f'"{i}": "v{i}"' for i in range(90)]
+WIDE_OBJECT = (
+    "{" + ", ".join([*MEMBERS[:70], '"name": "Oslo"', '"3": "again"', *MEMBERS[70:]]) + "}"
+)
+
+
+@pytest.mark.parametrize("keep_every", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("schema", "text"),
+    [
+        (dict[int, str], WIDE_OBJECT.replace('"name"', '"07"')),
+        (OpenCity, WIDE_OBJECT),
+        (OpenDict, WIDE_OBJECT),
+        (dict[str, set[int]], json.dumps({"ids": [*range(70), 3, *range(70, 90)]})),
+    ],
+    ids=["int keys", "model", "typed dict", "set"],
+)
+def test_other_wide_containers_equal_their_copies(schema, text, keep_every):
+    chunks = [text[i : i + 4] for i in range(0, len(text), 4)]
+    parser = pj.Parser(schema=schema)
+    kept = []
+    for i, chunk in enumerate(chunks):
+        parser.feed(chunk)
+        if len(chunks) * 0.6 < i:
+            fresh = pj.Parser(schema=schema)
+            fresh.feed("".join(chunks[: i + 1]))
+            assert parser.value == fresh.value
+            if i % keep_every == 0:
+                kept.append((parser.value, deepcopy(fresh.value)))
+    assert all(snapshot == copy for snapshot, copy in kept)
