@@ -17,7 +17,7 @@ from partialjson.core.values import Path
 from partialjson.views.calls.call import Call
 from partialjson.views.calls.tool_calls import ToolCalls
 from partialjson.views.calls.tools import Tools
-from partialjson.views.content import Content, Reasoning
+from partialjson.views.content import Content, ReasoningText
 from partialjson.views.document import DocumentView
 from partialjson.views.documents import Documents
 from partialjson.views.events import Events
@@ -100,7 +100,7 @@ def content(options: dict[str, Any]) -> View:
 
 
 def reasoning(options: dict[str, Any]) -> View:
-    return Reasoning(Settings(options))
+    return ReasoningText(Settings(options))
 
 
 def tool_calls(
@@ -140,6 +140,11 @@ def validate(schema: Any, value: object, options: dict[str, Any], path: Path) ->
 def keeps_values(schema: Any) -> bool:
     """Whether validation gives each single value as a snapshot shows it."""
     return _schema(schema).keeps_values
+
+
+def moves_items(schema: Any) -> bool:
+    """Whether validation may reorder, drop or add the items of a list."""
+    return _schema(schema).moves_items
 
 
 def partial_model(schema: Any) -> Any:

@@ -64,6 +64,7 @@ BOM: Final = 0xFEFF
 WIDE_COMMA: Final = 0xFF0C
 WIDE_COLON: Final = 0xFF1A
 WIDE_SEMICOLON: Final = 0xFF1B
+LAST_CODE_POINT: Final = 0x10FFFF
 
 # Soft hyphens, joiners, marks of direction and the byte order mark.
 _INVISIBLE: Final = (

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 _SHORT: Final = 8
 _FIRST_LEAD: Final = 0xC0  # bytes from 0x80 up to here go on with a character
-_LAST_CODE_POINT: Final = 0x10FFFF
 
 
 @final
@@ -70,7 +69,7 @@ class Decoder:
             else:
                 due, bits, self._least = 3, byte - 0xF0, 0x10000
             if due == 0:
-                if bits < self._least or bits > _LAST_CODE_POINT or ch.is_surrogate(bits):
+                if bits < self._least or bits > ch.LAST_CODE_POINT or ch.is_surrogate(bits):
                     self.has_failed = True
                     break
                 text += chr(bits)

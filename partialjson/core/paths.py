@@ -21,7 +21,7 @@ _MAX_INDEX: Final = 2**53 - 1
 
 
 @final
-class Step:
+class PathStep:
     def __init__(
         self, key: str | int | None, any_depth: bool, aliases: tuple[str, ...] = ()
     ) -> None:
@@ -35,7 +35,7 @@ class Pattern:
     """Matches paths one key at a time. A state is a bit for each number of steps matched so far."""
 
     def __init__(self, path: object) -> None:
-        self.steps: Final[tuple[Step, ...]] = _steps(path)
+        self.steps: Final[tuple[PathStep, ...]] = _steps(path)
         self.at_root = 1
         self._matched = 1 << len(self.steps)
 
@@ -66,22 +66,22 @@ def exact_path(path: object) -> Path:
     return tuple(keys)
 
 
-def _steps(path: object) -> tuple[Step, ...]:
+def _steps(path: object) -> tuple[PathStep, ...]:
     if isinstance(path, str):
         return _parse(path)
     if not isinstance(path, tuple):
         raise TypeError(f"a path must be a string or a tuple, not {type(path).__name__}")
-    if len(path) > 0 and isinstance(path[0], Step):  # they have been read under a schema
+    if len(path) > 0 and isinstance(path[0], PathStep):  # they have been read under a schema
         return path
     for key in path:
         if not (isinstance(key, str) or (type(key) is int and key >= 0)):
             raise ValueError(f"a path holds names and indexes from 0 up, not {key!r}")
-    return tuple([Step(key, False) for key in path])
+    return tuple([PathStep(key, False) for key in path])
 
 
 @lru_cache(maxsize=256)
-def _parse(path: str) -> tuple[Step, ...]:
-    steps: list[Step] = []
+def _parse(path: str) -> tuple[PathStep, ...]:
+    steps: list[PathStep] = []
     has_root = re.match(_ROOT, path) is not None
     i = 1 if has_root else 0
     while i < len(path):
@@ -92,7 +92,7 @@ def _parse(path: str) -> tuple[Step, ...]:
                 "such as ['a b'], indexes such as [0], * and .. can stream (no filters, slices or "
                 "negative indexes)"
             )
-        steps.append(Step(_key(found, path), found["dots"] == ".."))
+        steps.append(PathStep(_key(found, path), found["dots"] == ".."))
         i = found.end()
     return tuple(steps)
 

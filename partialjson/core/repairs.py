@@ -69,9 +69,6 @@ class RepairList:
         """In the order in which they were made, which may not be that of the text."""
         return self._from(0)
 
-    def has_new(self) -> bool:
-        return self._taken < len(self._kinds)
-
     def take_new(self) -> list[Repair]:
         """Those that were added since the last call. They stay listed."""
         start = self._taken
@@ -98,3 +95,11 @@ class RepairList:
             keys.append(place.key)
             place = place.parent
         return Repair(self._kinds[index], self._positions[index], keys[::-1])
+
+
+def in_text_order(repairs: list[Repair]) -> list[Repair]:
+    return sorted(repairs, key=_position)
+
+
+def _position(repair: Repair) -> int:
+    return repair.pos

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any, Final
@@ -10,6 +11,8 @@ from partialjson.core.pydantic_internals import extra_fields
 from partialjson.providers.errors import ProviderError, unreadable
 
 Fields = dict[str, Any]
+
+as_json: Final = json.JSONEncoder(ensure_ascii=False).encode
 
 _NO_FIELDS: Final[Fields] = {}
 _NO_MEMBERS: Final[list[Any]] = []

@@ -7,11 +7,11 @@ import re
 from typing import Final, final
 
 from partialjson.core.errors import AmbiguousError, ParseError
+from partialjson.providers.fields import as_json
 
 _STEP: Final = re.compile(
     r"""\.([^.\[]+)|\[(\d{1,9})\]|\['((?:[^'\\]|\\.)*)'\]|\[("(?:[^"\\]|\\.)*")\]"""
 )
-_encode: Final = json.JSONEncoder(ensure_ascii=False).encode
 _quote: Final = json.encoder.encode_basestring
 
 
@@ -36,14 +36,14 @@ class PathWriter:
         elif value is None and goes_on:
             return ""
         else:
-            text = self._move_to(_steps_of(path), path) + _encode(value)
+            text = self._move_to(_steps_of(path), path) + as_json(value)
             if not isinstance(value, str):
                 return text
         self._open_string = path if goes_on else None
         return text[:-1] if goes_on else text
 
     def member(self, key: str, value: object) -> str:
-        return self._move_to([key], key) + _encode(value)
+        return self._move_to([key], key) + as_json(value)
 
     def close(self) -> str:
         """If more of a string was promised, the text stays unfinished."""

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from typing import Final, final
 
 from partialjson.core.ending import UNSTATED, WORDS_KEPT, Ending, ending_of
 from partialjson.core.errors import NoJSONError
+from partialjson.providers.fields import as_json
 from partialjson.views.view import View
 
 _ONLY_CALLS: Final = (
     "No JSON found in the reply's text; it has tool calls, which tool_calls() reads"
 )
-_encode: Final = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @final
@@ -178,4 +177,4 @@ class Reply:
 def _spell(arguments: object) -> str:
     if isinstance(arguments, str):
         return arguments
-    return _encode(arguments) if arguments else ""
+    return as_json(arguments) if arguments else ""

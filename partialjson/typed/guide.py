@@ -9,7 +9,7 @@ from partialjson.core.builder import Builder
 from partialjson.core.ending import Ending
 from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.lookahead import REACH
-from partialjson.core.paths import Step, exact_path
+from partialjson.core.paths import PathStep, exact_path
 from partialjson.core.reader import Reader
 from partialjson.core.repairs import Repair
 from partialjson.core.values import MISSING, Path
@@ -170,7 +170,7 @@ class SchemaGuide(Guide):
         return new
 
     def locate(self, path: object) -> Path:
-        steps: tuple[Step, ...] = self._schema.steps(path)
+        steps: tuple[PathStep, ...] = self._schema.steps(path)
         keys = exact_path(steps)
         found: Path = ()
         for key, step in zip(keys, steps, strict=True):

@@ -69,7 +69,7 @@ class Content(SplitView):
 
 
 @final
-class Reasoning(SplitView):
+class ReasoningText(SplitView):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._said: Final[list[str]] = []  # which a closing tag may yet show to be reasoning

@@ -11,7 +11,7 @@ from partialjson.core.find.ranking import Ranking
 from partialjson.core.options import Settings
 from partialjson.core.paths import exact_path
 from partialjson.core.reader import Reader
-from partialjson.core.repairs import Repair
+from partialjson.core.repairs import Repair, in_text_order
 from partialjson.core.scan import Scan
 from partialjson.core.values import MISSING, Path, is_container, value_at
 from partialjson.views.guide import Guide, value_so_far
@@ -80,9 +80,7 @@ class DocumentView(View):
 
     def repairs(self) -> list[Repair]:
         listed = self.reader.repairs()
-        return (
-            listed if self.guide is None else sorted(listed + self.guide.repairs(), key=_position)
-        )
+        return listed if self.guide is None else in_text_order(listed + self.guide.repairs())
 
     def report_repairs(self, is_last: bool) -> None:
         """Give `on_repair` the repairs that it has not heard.
@@ -99,7 +97,7 @@ class DocumentView(View):
             new += ranking.shown.repairs.take_new()
         if self.guide is not None:
             new += self.guide.take_new_repairs()
-        for repair in sorted(new, key=_position):
+        for repair in in_text_order(new):
             on_repair(repair)
 
     def may_give(self) -> bool:
@@ -151,7 +149,3 @@ class DocumentView(View):
         if self.reader.failure is not error:
             self.reader.fail(error)
         raise error
-
-
-def _position(repair: Repair) -> int:
-    return repair.pos

@@ -13,12 +13,10 @@ from partialjson.core.replay import replay
 from partialjson.core.spelled_number import without_spellings
 from partialjson.core.values import MISSING, Path, plain_copy, same_value, value_at
 from partialjson.views.document import DocumentView
-from partialjson.views.view import DOCUMENT, PART_OF_DOCUMENT
+from partialjson.views.view import DOCUMENT, ITEMS_OVERTURNED, PART_OF_DOCUMENT
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
-
-_OVERTURNED: Final = "Later text has overturned items that were already given"
 
 
 @final
@@ -51,11 +49,11 @@ class Items(DocumentView):
     def feed(self, chunk: object) -> None:
         self.advance(chunk)
         if self._overturned and self._drop:
-            raise self.reader.error(AmbiguousError, _OVERTURNED)
+            raise self.reader.error(AmbiguousError, ITEMS_OVERTURNED)
 
     def closed(self) -> None:
         if self._overturned or (self._revised and not self._given_still_holds()):
-            raise self.reader.error(AmbiguousError, _OVERTURNED)
+            raise self.reader.error(AmbiguousError, ITEMS_OVERTURNED)
 
     def scope(self) -> int:
         return PART_OF_DOCUMENT if self._drop else DOCUMENT

@@ -11,7 +11,7 @@ from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern, exact_path
 from partialjson.core.values import MISSING, value_at
 from partialjson.views.document import DocumentView
-from partialjson.views.view import OVERTURNED
+from partialjson.views.view import TEXT_OVERTURNED
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -36,7 +36,7 @@ class Text(DocumentView):
         path = self.locate(self._path)
         value = value_at(self.shown().peek(), path)
         if (value if isinstance(value, str) else "") != self._given.read():
-            raise self.reader.error(AmbiguousError, OVERTURNED)
+            raise self.reader.error(AmbiguousError, TEXT_OVERTURNED)
         if not (value is MISSING or value is None or isinstance(value, str)):
             raise self.reader.error(ParseError, f"The value at {path} is not a string")
 

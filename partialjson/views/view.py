@@ -15,7 +15,8 @@ SEVERAL_MESSAGES: Final = (
     "The stream holds the text of several messages; pass on only one of them "
     "(in LangGraph, filter on metadata['langgraph_node'])"
 )
-OVERTURNED: Final = "Later text has overturned text that was already given"
+TEXT_OVERTURNED: Final = "Later text has overturned text that was already given"
+ITEMS_OVERTURNED: Final = "Later text has overturned items that were already given"
 SLICE: Final = 1024
 EMPTY_EVERY: Final = 256  # outputs: emptying `out` each time would cost more than most of them do
 

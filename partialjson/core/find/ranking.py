@@ -9,7 +9,7 @@ from partialjson.core.document_listener import DocumentListener
 from partialjson.core.errors import AmbiguousError, ParseError
 from partialjson.core.find import rivals, wording
 from partialjson.core.find.candidate import IN_SENTENCE, Candidate
-from partialjson.core.repairs import Repair, RepairList
+from partialjson.core.repairs import Repair, RepairList, in_text_order
 from partialjson.core.replay import replay
 from partialjson.core.scan import Scan
 from partialjson.core.values import is_part_of, same_value
@@ -99,7 +99,7 @@ class Ranking:
 
     def repairs(self) -> list[Repair]:
         own = [] if self.shown is None else self.shown.repairs.all()
-        return sorted(self.listed.all() + own, key=_position)
+        return in_text_order(self.listed.all() + own)
 
     def _is_likely_to_win(self, rank: i64, leader: Candidate) -> bool:
         if rank != leader.rank:
@@ -215,7 +215,3 @@ class Ranking:
             self.was_reset = True
             if self.listener is not None:
                 self.listener.reset()
-
-
-def _position(repair: Repair) -> int:
-    return repair.pos

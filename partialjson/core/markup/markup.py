@@ -60,7 +60,6 @@ class Markup:
         self._markers = self._content_markers
         self.region: i64 = CONTENT
         self.fence: i64 = NO_FENCE
-        self.fence_label = ""
         self._fence_marks = ""
         self._fence_is_inline = False  # it opened on this line
         self.is_first = True  # in the reply, the fence or the call
@@ -309,7 +308,6 @@ class Markup:
             self.fence = JSON_FENCE if "json" in label else CODE_FENCE
         else:
             self.fence = PLAIN_FENCE
-        self.fence_label = label or ""
         self._fence_marks = self._marks
         self.is_first = self._fence_is_inline = label is not None
         self._open_backticks = 0

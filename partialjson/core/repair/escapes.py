@@ -34,7 +34,6 @@ _U: Final = 0x75
 _V: Final = 0x76
 _X: Final = 0x78
 _CAPITAL_U: Final = 0x55
-_LAST_CODE_POINT: Final = 0x10FFFF
 
 _NOT_HEX: Final = -1
 _CUT_OFF: Final = -2
@@ -331,7 +330,7 @@ def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
     if c == _X or c == _CAPITAL_U:
         size: i64 = 2 if c == _X else 8
         code = _hex(a, end, size)
-        if 0 <= code <= _LAST_CODE_POINT and not ch.is_surrogate(code):
+        if 0 <= code <= ch.LAST_CODE_POINT and not ch.is_surrogate(code):
             return chr(code), end + size
     elif c == _V and not ch.is_lower(a.at(end)):
         return "\v", end

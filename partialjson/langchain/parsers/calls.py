@@ -12,7 +12,7 @@ from langchain_core.messages import BaseMessage
 from partialjson import _views
 from partialjson.core.errors import TruncatedError
 from partialjson.core.tool_call import ToolCall
-from partialjson.core.values import Path
+from partialjson.core.values import MISSING, Path
 from partialjson.langchain.parsers.document import is_complete
 from partialjson.langchain.runtime.snapshots import RunSnapshots
 from partialjson.langchain.runtime.stage import ViewStage
@@ -84,7 +84,7 @@ class FinalCalls(ViewStage):
         list(outputs)
         value = self.value()
         is_cut = any(call.status is Status.CUT_OFF for call in self.placed)
-        return self.run.end(value, self.is_complete if is_cut else None)
+        return self.run.end(value, self if is_cut else None)
 
     def llm_output(self) -> str | None:
         return "\n".join(call.raw for call in self.table.calls) or None
@@ -115,6 +115,15 @@ class FinalCalls(ViewStage):
         if path[: len(inside)] != inside[: len(path)]:
             return path[-1] == "type" or call.is_whole()  # an id may come late
         return call.view is not None and is_complete(call.view, path[len(inside) :])
+
+    def before_validators(self, path: Path) -> Any:
+        schemas = self.form.schemas or {}
+        for place, call in enumerate(self.placed):
+            inside = self.form.args_path(place)
+            if path[: len(inside)] == inside and call.view is not None and call.name in schemas:
+                is_movable = _views.moves_items(schemas[call.name])
+                return call.view.value_at(path[len(inside) :]) if is_movable else MISSING
+        return MISSING
 
     def _view_for(self, call: Call) -> View:
         return self.new_view(self.form.options_for(call.name, self.options))

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from partialjson import _views
-from partialjson.core.values import Path, same_value
+from partialjson.core.values import MISSING, Path, same_value
 from partialjson.langchain.runtime.dumping import to_json_data
 from partialjson.langchain.runtime.patches import RunPatches
-from partialjson.langchain.runtime.snapshots import RunSnapshots, Source
+from partialjson.langchain.runtime.snapshots import ParserInput, RunSnapshots
 from partialjson.langchain.runtime.stage import ViewStage
 from partialjson.views.view import View
 
@@ -28,13 +28,16 @@ class FinalDocument(ViewStage):
 
     def convert_last(self, outputs: Iterator[Any]) -> Iterable[Any]:
         list(outputs)
-        return self.run.end(self.value(), None if self.view.is_whole() else self.is_complete)
+        return self.run.end(self.value(), None if self.view.is_whole() else self)
 
     def value(self) -> Any:
         return self.view.result() if self.schemas else self.view.reader.shown().peek()
 
     def is_complete(self, path: Path) -> bool:
         return is_complete(self.view, path)
+
+    def before_validators(self, path: Path) -> Any:
+        return self.view.value_at(path) if any(map(_views.moves_items, self.schemas)) else MISSING
 
 
 class DocumentSnapshots(FinalDocument):
@@ -43,7 +46,7 @@ class DocumentSnapshots(FinalDocument):
     def __init__(self, options: dict[str, Any], run: RunSnapshots) -> None:
         super().__init__(options, run)
         twin = partial(FinalDocument, {**options, "on_repair": None}, RunSnapshots())
-        self._source = Source(self.chunks, options, self.schemas, twin, is_text=True)
+        self._source = ParserInput(self.chunks, options, self.schemas, twin, is_text=True)
 
     def convert(self, outputs: Iterator[Any]) -> Iterable[Any]:
         *_, snapshot = outputs

@@ -15,7 +15,7 @@ from partialjson.core.wide import WIDE, WideCopies
 from partialjson.langchain.parsers.calls import CallFormat, FinalCalls
 from partialjson.langchain.runtime.dumping import to_json_data
 from partialjson.langchain.runtime.patches import RunPatches
-from partialjson.langchain.runtime.snapshots import RunSnapshots, Source
+from partialjson.langchain.runtime.snapshots import ParserInput, RunSnapshots
 from partialjson.views.calls.call import Status
 from partialjson.views.document import DocumentView
 from partialjson.views.view import View
@@ -72,7 +72,7 @@ class CallSnapshots(_LiveCalls):
         super().__init__(options, form, run)
         twin = partial(_LiveCalls, {**options, "on_repair": None}, form, RunSnapshots())
         schemas = list((form.schemas or {}).values())
-        self._source = Source(self.chunks, options, schemas, twin, is_text=False)
+        self._source = ParserInput(self.chunks, options, schemas, twin, is_text=False)
         self._items: list[Any] = []
         self._open: dict[int, ToolCall] = {}  # whose items must be made anew for each snapshot
         self._wide = WideCopies(FrozenList)

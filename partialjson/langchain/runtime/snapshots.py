@@ -6,18 +6,20 @@ sum of two from one run is the later one. A value that is whole goes out plain, 
 
 from __future__ import annotations
 
+import sys
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
 from partialjson.core.frozen import FrozenDict, FrozenList
-from partialjson.core.values import MISSING, Path, plain_copy, same_value
-from partialjson.langchain.runtime.parts import is_json, is_unordered, members
+from partialjson.core.values import MISSING, plain_copy, same_value
+from partialjson.langchain.runtime.cut_off import CutParts, CutReply, cut_parts
+from partialjson.langchain.runtime.parts import is_json, is_single
 from partialjson.typed.partial.models import Partial
 
 
-class Source(NamedTuple):
+class ParserInput(NamedTuple):
     """What a parser has read and how, so that a later step can read it again."""
 
     chunks: list[Any]
@@ -30,9 +32,9 @@ class Source(NamedTuple):
 @dataclass(slots=True)
 class Mark:
     run: RunSnapshots
-    source: Source | None = None
+    source: ParserInput | None = None
     chunks_read: int = 0
-    cut: frozenset[Path] | None = None  # in a final value, the paths of what is unfinished
+    cut: CutParts | None = None  # in a final value
 
 
 class RunSnapshots:
@@ -43,7 +45,9 @@ class RunSnapshots:
         self._plain: dict[int, Any] = {}  # by id
         self._last_plain: Any = MISSING  # the latest output, if it is plain
 
-    def add(self, value: Any, source: Source | None = None, is_whole: bool = False) -> list[Any]:
+    def add(
+        self, value: Any, source: ParserInput | None = None, is_whole: bool = False
+    ) -> list[Any]:
         if type(value) not in _MARKED_TYPES and _MARKED_BY_ID.isdisjoint(type(value).__mro__):
             return []  # LangChain would add a number to what follows it
         if is_whole and self._last_plain is MISSING and is_json(value):
@@ -51,10 +55,10 @@ class RunSnapshots:
         self._last_plain = MISSING
         return [_marked(value, Mark(self, source, len(source.chunks) if source else 0))]
 
-    def end(self, value: Any, is_complete: Callable[[Path], bool] | None = None) -> list[Any]:
-        """The final value, unless it has just gone out. One that was cut off has `is_complete`."""
-        if is_complete is not None:
-            return [_marked(value, Mark(self, cut=_unfinished(value, is_complete)))]
+    def end(self, value: Any, cut_reply: CutReply | None = None) -> list[Any]:
+        """The final value, unless it has just gone out."""
+        if cut_reply is not None:
+            return [_marked(value, Mark(self, cut=cut_parts(value, cut_reply)))]
         last = self._last_plain
         if last is MISSING:
             return [self._as_plain(value)]
@@ -75,7 +79,7 @@ class RunSnapshots:
 def mark_of(value: object) -> Mark | None:
     if isinstance(value, _Marked):
         return value.mark
-    entry = _marks_by_id.get(id(value))
+    entry = _marks_by_id.get(id(value)) or _held_marks.get(id(value))
     return None if entry is None else entry[1]
 
 
@@ -135,6 +139,9 @@ _MARKED_TYPES: Final[dict[type, Any]] = {
 # A model has no room for a mark, and a wide container is not to be copied for one. Their marks are
 # kept here, by id, for as long as they live, and their classes learn to add up.
 _marks_by_id: Final[dict[int, tuple[weakref.ref[Any], Mark]]] = {}
+# A named tuple or a class with slots takes no weak reference. It is held, so that its id stays its
+# own, until the next such value finds that nothing else refers to it.
+_held_marks: Final[dict[int, tuple[Any, Mark]]] = {}
 _MARKED_BY_ID: Final[frozenset[Any]] = frozenset([Partial, FrozenDict, FrozenList])
 for _kind in _MARKED_BY_ID:
     _kind.__add__, _kind.__radd__ = _add, _radd
@@ -147,16 +154,19 @@ def _marked(value: Any, mark: Mark) -> Any:
         snapshot.mark = mark
         return snapshot
     key, marks = id(value), _marks_by_id
-    if type(value).__weakrefoffset__:  # a number takes no weak reference, and is never unfinished
+    if type(value).__weakrefoffset__:
         marks[key] = weakref.ref(value, lambda _: marks.pop(key, None)), mark
+    elif not is_single(value):  # a number is never unfinished
+        _hold(value, mark)
     return value
 
 
-def _unfinished(value: Any, is_complete: Callable[[Path], bool]) -> frozenset[Path]:
-    found: list[tuple[Path, Path, Any]] = [((), (), value)]  # each path, also as JSON spells it
-    for path, spelled, part in found:  # it grows as we go
-        for key, child in members(part):
-            inside = (*spelled, str(getattr(key, "value", key)) if isinstance(part, dict) else key)
-            if is_unordered(part) or not is_complete(inside):
-                found.append(((*path, key), inside, child))
-    return frozenset(path for path, _, _ in found)
+def _hold(value: Any, mark: Mark) -> None:
+    for key, entry in _held_marks.copy().items():
+        if _references(entry) == _references((object(),)):
+            _held_marks.pop(key, None)
+    _held_marks[id(value)] = value, mark
+
+
+def _references(entry: tuple[Any, ...]) -> int:
+    return sys.getrefcount(entry[0])

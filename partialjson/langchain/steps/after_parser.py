@@ -11,16 +11,19 @@ from typing import Any
 from pydantic import ValidationError
 
 from partialjson import _views
-from partialjson.core.errors import AmbiguousError, ParseError
+from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.paths import Pattern, exact_path
 from partialjson.core.values import MISSING, Path, plain_copy, same_value
 from partialjson.langchain.runtime.dumping import to_json_data, to_json_text
 from partialjson.langchain.runtime.errors import parser_error
-from partialjson.langchain.runtime.parts import is_json, members, part_at
+from partialjson.langchain.runtime.parts import is_json, part_at
 from partialjson.langchain.runtime.snapshots import Mark, mark_of
 from partialjson.langchain.steps.early_matches import EarlyMatches
 from partialjson.langchain.steps.walk import Walk, could_become
 from partialjson.typed.partial.models import Partial
+from partialjson.views.view import ITEMS_OVERTURNED, TEXT_OVERTURNED
+
+_MOVED = "The reply was cut off in a list that a validator changed, so this item may not be whole"
 
 
 class _Follower:
@@ -78,7 +81,7 @@ class SnapshotMatches(_Follower):
     def finish(self) -> Iterable[Any]:
         self.check_origin()
         if not self._still_holds():
-            raise self.error("Later text has overturned items that were already given")
+            raise self.error(ITEMS_OVERTURNED)
         mark = mark_of(self.last)
         has_stopped_early = mark.cut is None if mark else isinstance(self.last, Partial)
         return () if has_stopped_early else self._give(self._all_matches())
@@ -87,12 +90,13 @@ class SnapshotMatches(_Follower):
         return all(same_value(part_at(self.last, path), item) for path, item in self._given.items())
 
     def _all_matches(self) -> Iterator[tuple[Path, Any]]:
-        root = self.last
-        cut = set(_cut_paths(root))
-        if isinstance(root, dict):  # as with `include_raw`, a key may hold a parser's value
-            cut.update((key, *path) for key, part in members(root) for path in _cut_paths(part))
-        matches = Walk(self._pattern).matches(root, lambda *_: True)
-        return (match for match in matches if match[0] not in cut)
+        unfinished, doubtful = _cut_parts(self.last)
+        for path, item in Walk(self._pattern).matches(self.last, lambda *_: True):
+            if doubtful and any(path[:size] in doubtful for size in range(len(path) + 1)):
+                cause = TruncatedError(_MOVED, path=path)
+                raise parser_error(cause, to_json_text(self.last))
+            if path not in unfinished:
+                yield path, item
 
     def _give(self, matches: Iterable[tuple[Path, Any]]) -> Iterator[Any]:
         for path, item in matches:
@@ -136,7 +140,7 @@ class SnapshotText(_Follower):
         value = part_at(self.last, self._path)
         text = value if isinstance(value, str) else ""
         if not text.startswith("".join(self._given)):
-            raise self.error("Later text has overturned text that was already given")
+            raise self.error(TEXT_OVERTURNED)
         if not (value is MISSING or value is None or isinstance(value, str)):
             cause = ParseError(f"The value at {self._path} is not a string", path=self._path)
             raise parser_error(cause, to_json_text(self.last))
@@ -150,6 +154,13 @@ class SnapshotText(_Follower):
         return self._given[-1:]
 
 
-def _cut_paths(value: Any) -> Iterable[Path]:
-    mark = mark_of(value)
-    return (mark and mark.cut) or ()
+def _cut_parts(root: Any) -> tuple[set[Path], set[Path]]:
+    """The paths that are unfinished, and those that are doubtful."""
+    values: list[tuple[Path, Any]] = [((), root)]
+    if isinstance(root, dict):  # as with `include_raw`, a key may hold a parser's value
+        values += [((key,), part) for key, part in root.items()]
+    cuts = [(at, mark.cut) for at, value in values if (mark := mark_of(value)) and mark.cut]
+    return (
+        {at + path for at, cut in cuts for path in cut.unfinished},
+        {at + path for at, cut in cuts for path in cut.doubtful},
+    )

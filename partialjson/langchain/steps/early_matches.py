@@ -11,7 +11,7 @@ from partialjson.core.options import Settings
 from partialjson.core.paths import Pattern
 from partialjson.core.values import MISSING, Path, plain_copy, same_value
 from partialjson.langchain.runtime.parts import is_json, is_single, is_unordered, part_at
-from partialjson.langchain.runtime.snapshots import Mark, Source
+from partialjson.langchain.runtime.snapshots import Mark, ParserInput
 from partialjson.langchain.steps.walk import Walk, comes_last
 from partialjson.views.items import Items
 
@@ -28,7 +28,7 @@ class EarlyMatches:
     def __init__(self, path: str | Path) -> None:
         self._path = path
         self._walk = Walk(Pattern(path))
-        self._source: Source | None = None
+        self._source: ParserInput | None = None
         self._reader: Any = None
         self._chunks_read = 0
         self._before: Any = MISSING
@@ -55,7 +55,7 @@ class EarlyMatches:
             list(self._reader.push(chunk))
         return self._walk.matches(snapshot, self._is_final if source.schemas else self._is_complete)
 
-    def _reader_for(self, source: Source) -> Any:
+    def _reader_for(self, source: ParserInput) -> Any:
         if source.is_text and not source.schemas:
             settings = Settings({**source.options, "on_repair": None})
             view = Items(settings, self._path, False, lambda item, path: (path, plain_copy(item)))

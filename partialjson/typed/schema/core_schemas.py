@@ -109,6 +109,14 @@ def may_overrule_partial(schema: CoreSchema) -> bool:
     )
 
 
+def may_move_items(schema: CoreSchema) -> bool:
+    """Whether this one schema may leave an item out, or lets the user's code at a list."""
+    may_be_list = (*COLLECTIONS, "any", "definition-ref", "function-plain")
+    return schema.get("on_error") == "omit" or (
+        runs_user_code(schema) and any(part["type"] in may_be_list for part in walk(schema))
+    )
+
+
 def has_optional_field(schema: CoreSchema) -> bool:
     if schema["type"] not in CLASSES or schema.get("root_model"):
         return False

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from partialjson.core.paths import Pattern, Step
+from partialjson.core.paths import PathStep, Pattern
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import LEFT_OUT, UNKNOWN, Field, Node
 
 
-def steps_under(root: Node, path: object) -> tuple[Step, ...]:
+def steps_under(root: Node, path: object) -> tuple[PathStep, ...]:
     """The steps of `path`, each with every key of the field that it names.
 
     Raises `ValueError` if no document that fits the schema has a match.
     """
     nodes = _opened([root])
-    steps: list[Step] = []
+    steps: list[PathStep] = []
     for step in Pattern(path).steps:
         if step.any_depth:
             for node in nodes:  # it grows as we go
@@ -31,7 +31,7 @@ def steps_under(root: Node, path: object) -> tuple[Step, ...]:
             raise ValueError(
                 f"the path {path!r} can match nothing: the schema has no {lacking} there{hint}"
             )
-        steps.append(Step(step.key, step.any_depth, aliases or step.aliases))
+        steps.append(PathStep(step.key, step.any_depth, aliases or step.aliases))
         nodes = _opened(found)
     return tuple(steps)
 

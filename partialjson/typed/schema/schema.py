@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import Any
 
-from partialjson.core.paths import Step
+from partialjson.core.paths import PathStep
 from partialjson.core.values import MISSING
 from partialjson.typed.schema.node import Node
 from partialjson.typed.schema.paths import steps_under
@@ -17,6 +17,7 @@ class Schema:
     has_decimals = False
     has_partials = False  # otherwise its snapshots are plain
     keeps_values = False  # validation changes no single value that a snapshot shows
+    moves_items = False  # validation may reorder, drop or add a list's items
 
     def __init__(self) -> None:
         self._steps = lru_cache(maxsize=256)(lambda path: steps_under(self.root, path))
@@ -25,7 +26,7 @@ class Schema:
     def root(self) -> Node:
         return self._make_root()
 
-    def steps(self, path: object) -> tuple[Step, ...]:
+    def steps(self, path: object) -> tuple[PathStep, ...]:
         """See `steps_under`."""
         return self._steps(path) if isinstance(path, (str, tuple)) else steps_under(self.root, path)
 

@@ -30,6 +30,7 @@ class PydanticSchema(Schema):
         self.runs_user_code = any(map(cs.runs_user_code, parts))
         self.has_decimals = any(part["type"] == "decimal" for part in parts)
         self.keeps_values = not any(map(cs.may_overrule_partial, parts))
+        self.moves_items = any(map(cs.may_move_items, parts))
         # A misspelled key can pass unnoticed only where a field may be left out.
         self._extra: Any = "forbid" if any(map(cs.has_optional_field, parts)) else None
         # A failed try must not run the user's validators, nor a good one give another value.

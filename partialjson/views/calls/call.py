@@ -14,7 +14,7 @@ from partialjson.core.values import MISSING, Path
 from partialjson.views.calls.arguments import Arguments
 from partialjson.views.calls.raw_text import RawText
 from partialjson.views.calls.repeats import fingerprint, only_repeats
-from partialjson.views.view import EMPTY_EVERY, OVERTURNED, View
+from partialjson.views.view import EMPTY_EVERY, TEXT_OVERTURNED, View
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -217,7 +217,7 @@ class Call:
         if self.is_cut and not self._table.bare.allow_truncated:
             raise view.error(TruncatedError, ending.explain("They are unfinished"))
         if not self._text().startswith("".join(self._deltas)):
-            raise view.error(AmbiguousError, OVERTURNED)
+            raise view.error(AmbiguousError, TEXT_OVERTURNED)
         is_partial = self._table.bare.allow_truncated and (
             self.is_cut or any([repair.kind == "truncated" for repair in view.repairs()])
         )

@@ -15,6 +15,7 @@ from partialjson.views.calls.call import Call
 from partialjson.views.calls.padding import may_become_lead, skip_separators
 from partialjson.views.calls.respelling import Number, Respelling
 from partialjson.views.document import DocumentView
+from partialjson.views.view import SLICE
 
 _MEMBERS: Final = {
     **dict.fromkeys(("name", "tool_name"), "name"),
@@ -22,7 +23,6 @@ _MEMBERS: Final = {
     **dict.fromkeys(("id", "tool_call_id"), "id"),
     **{key: key for key in ("function", "type", "index")},
 }
-_SLICE: Final = 1024
 _NOT_A_CALL: Final = "It is not a JSON object with a name and arguments"
 _STOP: Final = ending_of("stop")
 
@@ -48,9 +48,9 @@ class NamedCalls:
         self._written.append(text)
         try:
             # In slices, so that what follows each of many documents is not copied whole.
-            for start in range(0, len(text), _SLICE):
+            for start in range(0, len(text), SLICE):
                 if self._error is None:
-                    self._read(text[start : start + _SLICE])
+                    self._read(text[start : start + SLICE])
         except ValueError as error:
             self._error = error
 

@@ -3,12 +3,20 @@
 import json
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    OnErrorOmit,
+    RootModel,
+    ValidationError,
+)
 from support.chains import (
     COUNTRIES,
     NAMES,
@@ -31,6 +39,7 @@ from partialjson.langchain import (
     select,
     structured,
 )
+from partialjson.langchain.runtime.snapshots import _held_marks
 from partialjson.testing.strategies import chunkings
 
 LIST = json.dumps(COUNTRIES["countries"])
@@ -166,7 +175,123 @@ def test_what_was_cut_off_is_no_match(reply, schema, path, matches):
     assert streamed(chain) == invoked(chain) == matches
 
 
-def test_nor_in_a_call():
+def names_after(validator, item=str):
+    return Annotated[list[item], AfterValidator(validator)]
+
+
+def select_cut_off(reply, schema, path):
+    parser = PydanticOutputParser(pydantic_object=schema, allow_truncated=True)
+    return replay(list(reply)) | parser | select(path)
+
+
+@dataclass(slots=True)
+class NamesInSlots:
+    names: list[str] | None = None
+    first: str = ""
+
+
+class NamesInTuple(NamedTuple):
+    first: str
+    second: str = ""
+
+
+class SortedNames(BaseModel):
+    title: str = ""
+    names: names_after(sorted) = []
+
+
+class Town(BaseModel):
+    name: str = ""
+    size: int = 0
+
+
+def by_name(towns):
+    return sorted(towns, key=lambda town: town.name)
+
+
+CUT_NAMES = '["Peru", "Chile", "Arg'
+CUT_TOWNS = '[{"name": "Lima", "size": 0, "note": "old"}, {"name": "'
+
+
+@pytest.mark.parametrize(
+    ("reply", "schema", "path", "matches"),
+    [
+        ('{"first": "Peru", "names": ["Spa', NamesInSlots, "first", ["Peru"]),
+        ('{"first": "Spa', NamesInSlots, "first", []),
+        ('["Peru", "Spa', NamesInTuple, "[*]", ["Peru"]),
+        (CUT_NAMES, names_after(list), "[*]", ["Peru", "Chile"]),
+        (CUT_NAMES, names_after(lambda v: [x.upper() for x in v]), "[*]", ["PERU", "CHILE"]),
+        (CUT_NAMES, names_after(lambda v: [f"in {x}" for x in v]), "[*]", ["in Peru", "in Chile"]),
+        (CUT_NAMES, names_after(lambda v: [x for x in v if len(x) > 3]), "[*]", ["Peru", "Chile"]),
+        (CUT_NAMES, list[Annotated[str, AfterValidator(len)]], "[*]", [4, 5]),
+        ('["Peru", "Chile", ', names_after(sorted), "[*]", ["Chile", "Peru"]),
+        (CUT_TOWNS + "Quit", names_after(by_name, Town), "[*].name", ["Lima"]),
+        ('{"title": "Far", "names": ' + CUT_NAMES, SortedNames, "title", ["Far"]),
+    ],
+)
+def test_what_is_whole_is_found_in_any_root_and_after_a_validator(reply, schema, path, matches):
+    chain = select_cut_off(reply, schema, path)
+    assert streamed(chain) == invoked(chain) == matches
+
+
+@pytest.mark.parametrize(
+    ("reply", "schema", "path"),
+    [
+        (CUT_NAMES, names_after(sorted), "[*]"),
+        (CUT_NAMES, names_after(lambda v: sorted(x.upper() for x in v)), "[0]"),
+        (CUT_NAMES, names_after(lambda v: v[1:]), "[1]"),
+        ('["Port Louis", "Port', names_after(sorted), "[*]"),
+        ('["Peru", "Peru,', names_after(lambda v: v[::-1]), "[*]"),
+        ('["Peru", "', names_after(sorted), "[*]"),
+        ('[1, {"size": 3, ', list[OnErrorOmit[Town]], "[*]"),
+        (CUT_TOWNS + "Arequi", names_after(by_name, Town), "[*].name"),
+        (CUT_TOWNS, names_after(by_name, Town), "[*]"),
+        ('{"names": ' + CUT_NAMES, SortedNames, "names[*]"),
+    ],
+)
+def test_a_match_that_may_be_the_cut_item_in_another_place_raises(reply, schema, path):
+    chain = select_cut_off(reply, schema, path)
+    outputs, error = until_error(chain)
+    assert outputs == [] and isinstance(error, pj.TruncatedError)
+    with pytest.raises(pj.TruncatedError):
+        chain.invoke("hi")
+
+
+@pytest.mark.parametrize("include_raw", [False, True])
+def test_as_it_does_in_a_call(include_raw):
+    model = replay(call_chunks("SortedNames", '{"names": ' + CUT_NAMES), finish_reason="length")
+    chain = structured(model, SortedNames, allow_truncated=True, include_raw=include_raw)
+    with pytest.raises(pj.TruncatedError, match="validator"):
+        (chain | select("..names[*]")).invoke("hi")
+    parser = PydanticToolsParser(tools=[SortedNames], allow_truncated=True)
+    with pytest.raises(pj.TruncatedError, match="validator"):
+        (model | parser | select("[0].names[*]")).invoke("hi")
+
+
+def test_a_cut_value_may_refer_to_itself():
+    class Tree(BaseModel):
+        children: list["Tree"] = []
+        parent: Any = None
+
+        def model_post_init(self, context):
+            for child in self.children:
+                child.parent = self
+
+    parser = PydanticOutputParser(pydantic_object=Tree, allow_truncated=True)
+    tree = parser.invoke('{"children": [{}, {"children": [')
+    assert [child.parent is tree for child in tree.children] == [True, True]
+
+
+def test_a_cut_value_with_slots_keeps_its_mark_only_while_it_is_in_use():
+    parser = PydanticOutputParser(pydantic_object=NamesInSlots, allow_truncated=True)
+    kept = parser.invoke('{"first": "Spa')
+    for _ in range(20):
+        parser.invoke('{"first": "Chi')
+    assert select("first").invoke(kept) == []
+    assert sum(getattr(one, "first", "") == "Chi" for one, _ in _held_marks.values()) <= 2
+
+
+def test_what_was_cut_off_in_a_call_is_no_match():
     model = replay(call_chunks("Names", '{"names": ["Peru", "Spa'), finish_reason="length")
     for chain in (
         model | PydanticToolsParser(tools=[Names], allow_truncated=True),
