@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any, Final
 
-from partialjson.core.pydantic_internals import extra_fields
+from partialjson.core.model_internals import extra_fields
 from partialjson.providers.errors import ProviderError, unreadable
 
 Fields = dict[str, Any]

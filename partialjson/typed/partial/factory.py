@@ -7,7 +7,7 @@ from typing import Any, Final, final
 
 from pydantic import BaseModel
 
-from partialjson.core.pydantic_internals import new_model
+from partialjson.core.model_internals import new_model
 from partialjson.typed.partial.models import partial_type
 from partialjson.typed.partial.shared import SharedDict, SharedSet
 

@@ -44,7 +44,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 from typing_extensions import is_typeddict
 
-from partialjson.core import pydantic_internals as internals
+from partialjson.core import model_internals as internals
 
 _SCALARS = (
     *(NoneType, bool, int, float, str, bytes, Decimal, Fraction, UUID, IPvAnyAddress),

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
-from partialjson.core.pydantic_internals import CONSTRAINTS_MODULE, RELAY_MODULES
+from partialjson.core.model_internals import CONSTRAINTS_MODULE, RELAY_MODULES
 
 CoreSchema = dict[str, Any]
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, TypeAdapter, create_model
 from support import typed as m
 from support.manual import ROOT
 
-from partialjson.core import pydantic_internals as internals
+from partialjson.core import model_internals as internals
 
 
 def test_the_modules_exist():
@@ -38,7 +38,7 @@ def test_extra_fields_are_found():
 def test_no_other_file_has_a_private_name():
     files = (ROOT / "partialjson").rglob("*.py")
     private = re.compile(r"__pydantic_|pydantic(_core)?\._")
-    assert [f.stem for f in files if private.search(f.read_text("utf-8"))] == ["pydantic_internals"]
+    assert [f.stem for f in files if private.search(f.read_text("utf-8"))] == ["model_internals"]
 
 
 def test_references_are_resolved_from_a_namespace():
