@@ -39,6 +39,8 @@ class AllOrNothing(build_ext):
         if self.compiler.compiler_type == "unix":
             # Otherwise each function is exported, and an exported one is never inlined.
             flags += ["-fvisibility=hidden", *(["-fno-plt"] if sys.platform == "linux" else [])]
+            # Lets gcc make one copy of a loop over characters for each width of string.
+            flags += ["--param=max-unswitch-insns=200"]
         extension.extra_compile_args = flags
         # A user's CFLAGS replace Python's own, which would turn on the asserts in its headers.
         extension.define_macros = [*extension.define_macros, ("NDEBUG", None)]

@@ -36,13 +36,10 @@ class Pipeline:
         if self.failure is not None:
             return True
         try:
-            if isinstance(item, str) or isinstance(item, bytes):
-                self._read_text(item, len(item))
+            if isinstance(item, str) and len(item) <= SLICE:
+                self.view.feed(item)
             else:
-                intake = self._intake
-                if intake is None:
-                    intake = self._intake = Intake(self.view)
-                intake.read(item)
+                self._read(item)
         except BaseException as error:
             self.failure = error
         return self._settle()
@@ -81,11 +78,7 @@ class Pipeline:
         raise self.failure or StopIteration()
 
     def has_output(self) -> bool:
-        while self._taken == len(self._out):
-            if self._steps is None:
-                return False
-            self._step(self._steps)
-        return True
+        return self._taken < len(self._out) or (self._steps is not None and self._step_to_output())
 
     def take(self) -> Any:
         """The next output, after `has_output`."""
@@ -98,26 +91,33 @@ class Pipeline:
             out.clear()
         return output
 
-    def _read_text(self, chunk: object, size: i64) -> None:
-        if size <= SLICE:
-            self.view.feed(chunk)
+    def _read(self, item: object) -> None:
+        if isinstance(item, bytes) and len(item) <= SLICE:
+            self.view.feed(item)
+        elif isinstance(item, str) or isinstance(item, bytes):
+            self._steps = self.view.feed_in_steps(item)
         else:
-            self._steps = self.view.feed_in_steps(chunk)
+            intake = self._intake
+            if intake is None:
+                intake = self._intake = Intake(self.view)
+            intake.read(item)
 
-    def _step(self, steps: Iterator[None]) -> None:
-        try:
-            next(steps)
-        except StopIteration:
-            self._steps = None
-        except BaseException as error:
-            self._steps = None
-            self.failure = error
-        self._gather()
+    def _step_to_output(self) -> bool:
+        while self._steps is not None and self._taken == len(self._out):
+            try:
+                next(self._steps)
+            except StopIteration:
+                self._steps = None
+            except BaseException as error:
+                self._steps = None
+                self.failure = error
+            self._gather()
+        return self._taken < len(self._out)
 
     def _settle(self) -> bool:
         if self._merge is not None:
             self._gather()
-        return self._taken < len(self._out) or self.has_output() or self.failure is not None
+        return self.has_output() or self.failure is not None
 
     def _gather(self) -> None:
         if self._merge is not None:

@@ -232,7 +232,7 @@ class Builder:
     def _copy_open(self, level: i64, is_snapshot: bool) -> object:
         child = self.text.read() if self.in_string else MISSING
         depth = self.depth
-        if self.in_string and self.top.is_object:
+        if self.in_string and self.top.is_object and self.top.count > 0:
             # Put in first, or each copy would have to grow to take the key.
             self.top.members[self.top.key] = child
         while depth > level:

@@ -26,26 +26,26 @@ class PlainRun:
 
     def feed(self, chunk: object) -> bool:
         """As `Reader.feed`."""
-        if self._room > 0:
-            if isinstance(chunk, str) and self._keep(chunk):
-                return True
-            self.hand_on()
-        reader = self._reader
-        changed = reader.feed(chunk)
-        if reader.plain_chunks >= _WORTH_IT_AFTER and changed:
-            self._room = min(reader.room_for_plain_text(), _LONGEST)
-        return changed
+        if self._reader.plain_chunks < _WORTH_IT_AFTER:
+            return self._reader.feed(chunk)
+        return (isinstance(chunk, str) and self._keep(chunk)) or self._end_with(chunk)
 
     def hand_on(self) -> None:
         if len(self._chunks) > 0:
             self._reader.feed("".join(self._chunks))
             self._chunks.clear()
-        self._room = self._reader.plain_chunks = 0
+        self._reader.plain_chunks = 0
 
     def _keep(self, chunk: str) -> bool:
+        if len(self._chunks) == 0:
+            self._room = min(self._reader.room_for_plain_text(), _LONGEST)
         size: i64 = len(chunk)
-        if size >= self._room or not is_plain_text(chunk, ch.QUOTE):
+        if size >= self._room or not is_plain_text(chunk, size, ch.QUOTE):
             return False
         self._chunks.append(chunk)
         self._room -= size
         return True
+
+    def _end_with(self, chunk: object) -> bool:
+        self.hand_on()
+        return self._reader.feed(chunk)

@@ -36,23 +36,31 @@ class Reader:
         self.closed = False
         self.failure: BaseException | None = None
         self.revised = False  # something that was shown has been replaced; the user clears it
-        self.plain_chunks: i64 = 0  # in a row, in the open string
+        self.plain_chunks: i64 = 0  # in a row, each of which made the open string longer
         self._source: Final = self.scan.source
-        self._locator = self._new_locator()
-        self._unread = ""  # a rule is waiting to see what follows this
+        self._locator = _new_locator(ranking)
+        self._is_waiting = False  # a rule must see what follows `_unread`
+        self._unread = ""
 
     def feed(self, chunk: object) -> bool:
         """Read a chunk of text or UTF-8, and return whether the value changed."""
         if self.closed:
             raise self.failure or ValueError("cannot feed a parser that is closed")
         text = self._source.admit(chunk)
-        s = self.scan
-        if self._is_in_string() and is_plain_text(text, s.string.quoting.quote):
-            s.add_text(text)
+        if self._is_in_string() and is_plain_text(text, len(text), self.scan.string.quoting.quote):
+            self.scan.add_text(text)
+            if not self._flush():
+                return False
             self.plain_chunks += 1
-        else:
-            self.plain_chunks = 0
-            self._read_or_fail(text)
+            return True
+        self.plain_chunks = 0
+        try:
+            self._read(text)
+            if self._source.fault is not None:
+                raise self.error(*self._source.fault)
+        except BaseException as error:
+            self.fail(error)
+            raise
         return self._flush()
 
     def room_for_plain_text(self) -> i64:
@@ -100,37 +108,22 @@ class Reader:
         s.state = NOTHING
         s.repairs = RepairList()
         s.source.pinned = False
-        self._locator = self._new_locator()
-        self._unread = ""
+        self._locator = _new_locator(self.ranking)
+        self._is_waiting = False
         return self._flush()
-
-    def _new_locator(self) -> Locator:
-        if self.scan.settings.extract:
-            return ReplyLocator(self.scan, self.ranking)
-        return BareLocator(self.scan, self.ranking)
 
     def _is_in_string(self) -> bool:
         """And nothing is waiting: no rule for more text, and no fault to be raised."""
         if self.scan.state != STRING_TEXT:
             return False
-        return self._locator.in_document and len(self._unread) == 0 and self._source.fault is None
-
-    def _read_or_fail(self, text: str) -> None:
-        try:
-            self._read(text)
-            if self._source.fault is not None:
-                raise self.error(*self._source.fault)
-        except BaseException as error:
-            self.fail(error)
-            raise
+        return self._locator.in_document and not self._is_waiting and self._source.fault is None
 
     def _read(self, text: str) -> None:
         """Give each part of the text to the tokenizer or the locator, and keep what must wait."""
         s, locator = self.scan, self._locator
-        ahead = s.ahead
-        if len(self._unread) > 0:
+        if self._is_waiting:
+            self._is_waiting = False
             text = self._unread + text
-            self._unread = ""
         size: i64 = len(text)
         s.base = self._source.size - size
         i: i64 = 0
@@ -139,15 +132,16 @@ class Reader:
                 i = locator.read(text, i)
             else:
                 try:
-                    i = read_document(s, text, i)
+                    i = read_document(s, text, i, size)
                 except ParseError as error:
                     i = error.pos - s.base
                     locator.fail(error, i)
                 else:
                     if s.state == NOTHING:
                         locator.close_root(i)
-            if ahead.starved:
-                ahead.starved = False
+            if s.ahead.starved:
+                s.ahead.starved = False
+                self._is_waiting = True
                 self._unread = text[i:]
                 return
             if locator.go_back_to >= 0:
@@ -197,12 +191,11 @@ class Reader:
             self.scan.base = self._source.size
 
     def _flush(self) -> bool:
-        ranking = self.ranking
-        changed = ranking.was_reset
+        changed = self.ranking.was_reset
         if changed:
-            ranking.was_reset = False
+            self.ranking.was_reset = False
             self.revised = True
-        shown = ranking.shown
+        shown = self.ranking.shown
         if shown is None or not shown.builder.changed:
             return changed
         builder = shown.builder
@@ -218,3 +211,9 @@ class Reader:
         self.closed = True
         self.failure = error
         self.shown().tell_text()
+
+
+def _new_locator(ranking: Ranking) -> Locator:
+    if ranking.scan.settings.extract:
+        return ReplyLocator(ranking.scan, ranking)
+    return BareLocator(ranking.scan, ranking)

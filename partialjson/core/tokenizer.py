@@ -1,8 +1,11 @@
 """The hot path: valid JSON, read once and passed straight to the builder.
 
-At anything else a rule of `repair/` is asked. Each function here takes the text and an index, and
-returns the index that it got to. If a rule must wait, `ahead.starved` is left set, and the text
-from that index on is put in front of the next chunk.
+At anything else a rule of `repair/` is asked. Each function here takes the text, an index and the
+text's length `n`, and returns the index that it got to. If a rule must wait, `ahead.starved` is
+left set, and the text from that index on is put in front of the next chunk.
+
+A loop over characters comes after a read of one, so that the C compiler works out how the string
+is stored only once. Its bound `0 <= i` saves another check.
 """
 
 from __future__ import annotations
@@ -24,31 +27,30 @@ if TYPE_CHECKING:
 _EXACT_DIGITS: Final = 15
 
 
-def read_document(s: Scan, text: str, i: i64) -> i64:
+def read_document(s: Scan, text: str, i: i64, n: i64) -> i64:
     """Read until the text runs out, a rule needs more of it, or the root is whole."""
-    n: i64 = len(text)
-    ahead = s.ahead
-    while i < n and not ahead.starved:
+    while 0 <= i < n and not s.ahead.starved:
         state = s.state
         if state == st.STRING_TEXT:
-            i = _read_string(s, text, i)
+            i = _read_string(s, text, i, n)
         elif state < st.NOTHING:
             c: i64 = ord(text[i])
             while c == ch.SPACE or (c < ch.SPACE and ch.is_json_space(c)):
                 i += 1
                 if c == ch.NEWLINE:
                     s.line_start = s.base + i
-                    i = _after_spaces(text, i)
+                    while 0 <= i < n and ord(text[i]) == ch.SPACE:
+                        i += 1
                 if i == n:
                     return n
                 c = ord(text[i])
             if s.line_start >= 0:
                 s.begin_line(i, c)
-            i = _read_token(s, text, i, c)
+            i = _read_token(s, text, i, n, c)
         elif state == st.DIGITS:
-            i = _read_number(s, text, i)
+            i = _read_number(s, text, i, n)
         elif state == st.WORD_TEXT:
-            i = _read_word(s, text, i)
+            i = _read_word(s, text, i, n)
         elif state == st.NOTHING:
             break
         else:
@@ -56,14 +58,7 @@ def read_document(s: Scan, text: str, i: i64) -> i64:
     return i
 
 
-def _after_spaces(text: str, i: i64) -> i64:
-    n: i64 = len(text)
-    while 0 <= i < n and ord(text[i]) == ch.SPACE:  # the first bound saves the compiler a check
-        i += 1
-    return i
-
-
-def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
+def _read_token(s: Scan, text: str, i: i64, n: i64, c: i64) -> i64:
     state = s.state
     if state == st.SEPARATOR:
         if c == ch.COMMA:
@@ -77,7 +72,7 @@ def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
         s.open_string(JSON_QUOTES, state > st.FIRST_ITEM)
         return i + 1
     elif ch.is_lower(c) or ch.is_upper(c):
-        return _read_name(s, text, i)
+        return _read_name(s, text, i, n)
     elif c == ch.APOSTROPHE:
         s.mend(SINGLE_QUOTES.kind, i, state <= st.FIRST_ITEM)
         s.open_string(SINGLE_QUOTES, state > st.FIRST_ITEM)
@@ -98,31 +93,31 @@ def _read_token(s: Scan, text: str, i: i64, c: i64) -> i64:
     return apply(s, i, structure.at_unexpected(s.look(text, i), i, c))
 
 
-def is_plain_text(chunk: str, quote: i64) -> bool:
+def is_plain_text(chunk: str, n: i64, quote: i64) -> bool:
     """Whether a chunk of an open string needs no rule, as most of a long one's do."""
-    n: i64 = len(chunk)
-    return n > 0 and _after_plain_text(chunk, 0, quote) == n and ord(chunk[n - 1]) != ch.COMMA
+    return n > 0 and _after_plain_text(chunk, 0, n, quote) == n and ord(chunk[n - 1]) != ch.COMMA
 
 
-def _after_plain_text(text: str, i: i64, quote: i64) -> i64:
-    n: i64 = len(text)
-    while 0 <= i < n:
-        c: i64 = ord(text[i])
-        if c == quote or c == ch.BACKSLASH or c < ch.SPACE:
-            break
-        if c >= ch.LEFT_SINGLE and (ch.is_surrogate(c) or ch.is_curly_quote(c)):
-            break
+def _after_plain_text(text: str, i: i64, n: i64, quote: i64) -> i64:
+    if _is_plain(ord(text[i]), quote):
         i += 1
+        while 0 <= i < n and _is_plain(ord(text[i]), quote):
+            i += 1
     return i
 
 
-def _read_string(s: Scan, text: str, i: i64) -> i64:
-    n: i64 = len(text)
+def _is_plain(c: i64, quote: i64) -> bool:
+    if c > ch.BACKTICK:  # the highest that `quote` can be
+        return c < ch.LEFT_SINGLE or not (ch.is_surrogate(c) or ch.is_curly_quote(c))
+    return c >= ch.SPACE and c != quote and c != ch.BACKSLASH
+
+
+def _read_string(s: Scan, text: str, i: i64, n: i64) -> i64:
     start = i
     quote = s.string.quoting.quote
-    i = _after_plain_text(text, i, quote)
+    i = _after_plain_text(text, i, n, quote)
     c: i64 = ord(text[i]) if i < n else ch.END
-    if c == quote and _plainly_closes(s, text, start, i):
+    if c == quote and _plainly_closes(s, text, start, i, n):
         _close_string(s, text, start, i)
         return i + 1
     if c < ch.SPACE and i > start and ord(text[i - 1]) == ch.COMMA:
@@ -133,7 +128,7 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
     if i == n:
         return n
     if c == ch.BACKSLASH:
-        return _read_escape(s, text, i)
+        return _read_escape(s, text, i, n)
     if i + 1 == n and ch.SPACE < c <= ch.COMMA and s.repair and s.builder.depth and s.ahead.wait():
         return i
     here = s.look(text, i)
@@ -146,14 +141,14 @@ def _read_string(s: Scan, text: str, i: i64) -> i64:
     return apply(s, i, quotes.at_curly_quote(here, i))
 
 
-def _plainly_closes(s: Scan, text: str, start: i64, i: i64) -> bool:
+def _plainly_closes(s: Scan, text: str, start: i64, i: i64, n: i64) -> bool:
     """The common cases of `quotes.at_quote`."""
     string = s.string
     if not string.is_plain or len(string.quoting.closer) > 0:
         return False
     if s.in_key and string.quoting.quote == ch.QUOTE:
         return True
-    if i + 1 == len(text) or string.quotations > 0:
+    if i + 1 == n or string.quotations > 0:
         return False
     c: i64 = ord(text[i + 1])
     if s.in_key:
@@ -174,8 +169,7 @@ def _close_string(s: Scan, text: str, start: i64, i: i64) -> None:
         s.after_string(s.builder.close_string_as(text[start:i]))
 
 
-def _read_escape(s: Scan, text: str, i: i64) -> i64:
-    n: i64 = len(text)
+def _read_escape(s: Scan, text: str, i: i64, n: i64) -> i64:
     string = s.string
     if i + 2 < n:
         c: i64 = ord(text[i + 1])
@@ -192,9 +186,8 @@ def _read_escape(s: Scan, text: str, i: i64) -> i64:
     return apply(s, i, escapes.at_backslash(s.look(text, i), i))
 
 
-def _read_number(s: Scan, text: str, i: i64) -> i64:
+def _read_number(s: Scan, text: str, i: i64, n: i64) -> i64:
     """Add up a short decimal. Any other number goes on as a word."""
-    n: i64 = len(text)
     number = s.number
     mantissa = number.mantissa
     digits = number.digits
@@ -239,11 +232,10 @@ def number_to_word(s: Scan, i: i64) -> None:
     s.add_to_word(word)
 
 
-def _read_name(s: Scan, text: str, start: i64) -> i64:
+def _read_name(s: Scan, text: str, start: i64, n: i64) -> i64:
     """The common words, when the chunk holds all of one: a bare key, or a constant."""
-    n: i64 = len(text)
     is_key = s.state > st.FIRST_ITEM
-    i = start
+    i = start + 1
     while 0 <= i < n and ch.is_ascii_alnum(ord(text[i])):
         i += 1
     c: i64 = ord(text[i]) if i < n and s.repair else ch.END
@@ -261,8 +253,7 @@ def _read_name(s: Scan, text: str, start: i64) -> i64:
     return i
 
 
-def _read_word(s: Scan, text: str, i: i64) -> i64:
-    n: i64 = len(text)
+def _read_word(s: Scan, text: str, i: i64, n: i64) -> i64:
     start = i
     while i < n and words.is_inside_word(ord(text[i])):
         i += 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any, Final, NoReturn
 
 from partialjson.core.builder import Builder
 from partialjson.core.ending import Ending
@@ -37,12 +37,14 @@ class DocumentView(View):
 
     def advance(self, chunk: object) -> bool:
         """Read a chunk, and return whether the value changed."""
-        guide = self.guide
         try:
-            return self.reader.feed(chunk) if guide is None else guide.feed(chunk)
-        finally:
-            if self.refusal is not None:
-                self._fail(self.refusal)
+            changed = self.reader.feed(chunk) if self.guide is None else self.guide.feed(chunk)
+        except BaseException:
+            if self.refusal is None:
+                raise
+        if self.refusal is not None:
+            self._fail(self.refusal)
+        return changed
 
     def close(self, ending: Ending) -> None:
         if self.reader.closed:
@@ -145,7 +147,7 @@ class DocumentView(View):
     def error(self, kind: type[ParseError], message: str) -> ParseError:
         return self.reader.error(kind, message)
 
-    def _fail(self, error: BaseException) -> None:
+    def _fail(self, error: BaseException) -> NoReturn:
         if self.reader.failure is not error:
             self.reader.fail(error)
         raise error
