@@ -73,7 +73,7 @@ def rows(groups):
 
 def main():
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--seed", type=int, default=0)
+    arguments.add_argument("--seed", type=int, default=7411)
     arguments.add_argument("--count", type=int, default=10_000, help="of damaged documents")
     arguments.add_argument("--show", choices=VERDICTS, help="print our cases with this verdict")
     arguments.add_argument("--publish", action="store_true", help="write the tables to the docs")
