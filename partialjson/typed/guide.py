@@ -12,7 +12,7 @@ from partialjson.core.lookahead import REACH
 from partialjson.core.paths import PathStep, exact_path
 from partialjson.core.reader import Reader
 from partialjson.core.repairs import Repair
-from partialjson.core.values import MISSING, Path
+from partialjson.core.values import MISSING, Path, same_value
 from partialjson.typed.align.aligner import Aligner
 from partialjson.typed.align.alignment import SINGLE_ITEM
 from partialjson.typed.align.bare_value import BareValue, may_be_bare
@@ -50,7 +50,7 @@ class SchemaGuide(Guide):
         settings.list_repairs = settings.list_repairs or settings.joins_objects
         is_read_again = settings.keeps_spelling  # by the schema of its items
         self._validator: Final = Validator(schema, settings)
-        settings.accept = self._validator.accepts
+        settings.accept = self._accepts
         aligner = Aligner(settings, schema.has_decimals)
         aligner.numbers.is_for_views = True
         aligner.numbers.keeps_spelling = is_read_again
@@ -177,6 +177,12 @@ class SchemaGuide(Guide):
             given = [one for one in step.aliases if self._has((*found, one))]
             found += (given[0] if given and not self._has((*found, key)) else key,)
         return found
+
+    def _accepts(self, document: object) -> bool:
+        leader = self._reader.ranking.leader
+        if leader is None or leader.accepted is False:
+            return self._validator.accepts(document, False)
+        return self._validator.accepts(document, not same_value(document, leader.builder.peek()))
 
     def _has(self, path: Path) -> bool:
         return value_so_far(self._live.aligned, path) is not MISSING

@@ -24,12 +24,14 @@ from partialjson.typed.align.cut_text import CutText
 from partialjson.typed.align.envelopes import (
     has_field,
     is_filled_in_schema,
+    is_pair,
     list_field,
     may_be_enveloped,
     only_data_key,
 )
 from partialjson.typed.align.keys import is_given, label_key, may_read_object, wants_default
 from partialjson.typed.align.numbers import NumberAligner, digits_of
+from partialjson.typed.align.strays import Stray, stray_key
 from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import ANYTHING, LEFT_OUT, UNKNOWN, Field, Node
 
@@ -138,15 +140,15 @@ class Aligner:
             opened = self._open_envelope(node, members, depth)
             if opened is not None:
                 return now.adopt(opened)
-            if len(now.path) == 0 and len(node.fields) > 0 and not node.takes_extras():
-                now.has_no_field = not has_field(node, members)
         aligned: dict[str, object] = {}
+        drops = False
         for key, member in members.items():
             exact = node.fields.get(key)
             field = self._respelled(node, key, members, aligned) if exact is None else exact[0]
             if field is None:
                 child = node.inner or LEFT_OUT
-                now.dropped += 1 if child is LEFT_OUT else 0
+                drops = child is LEFT_OUT
+                now.dropped += 1 if drops else 0
             else:
                 key = field.key
                 child = UNKNOWN if field.rest or (exact and len(exact) > 1) else field.node
@@ -161,7 +163,18 @@ class Aligner:
                 now.path.pop()
             if member is not MISSING:
                 aligned[key] = member
+        if drops and self.mends and len(node.fields) > 0:
+            self._note_stray(node, members, aligned)
         return aligned
+
+    def _note_stray(self, node: Node, members: dict[str, Any], aligned: dict[str, object]) -> None:
+        now = self._now
+        has_no_field = not has_field(node, members)
+        if len(now.path) == 0:
+            now.has_no_field = has_no_field
+        key = None if has_no_field else stray_key(node, aligned)
+        if now.stray is None and (has_no_field or key is not None):
+            now.stray = Stray(tuple(now.path), node, key, members)
 
     def _respelled(
         self, node: Node, key: str, members: dict[str, Any], aligned: dict[str, object]
@@ -206,7 +219,7 @@ class Aligner:
     def _array_for_object(self, node: Node, items: list[Any], depth: i64) -> object:
         readings: list[Alignment] = []
         only_item = self._try_object(node, items[0], depth) if len(items) == 1 else None
-        if only_item is not None and not only_item.is_bare_list:
+        if only_item is not None and not (only_item.is_bare_list or is_pair(node, items[0])):
             readings.append(only_item)
         field = list_field(node)
         if field is not None:
@@ -222,7 +235,7 @@ class Aligner:
             inner = self._try(node, members[key], depth + 1)
             readings.append(inner.inside(ENVELOPE, inner.value))
         item = self._try_single_item(node, members, depth)
-        if item is not None and item.is_telling_object() and _takes_object(node.inner or ANYTHING):
+        if item is not None and item.is_telling_object() and _is_one_object(node, item):
             readings.append(item.inside(SINGLE_ITEM, [item.value], 0))
         return self._choose(node, members, readings, depth)
 
@@ -287,12 +300,14 @@ class Aligner:
         written = [] if isinstance(value, LeadingZero) else [c for c in choices if c.fits(value)]
         readings = [self._try(one, value, depth) for one in written]
         if not any([not one.has_no_field for one in readings]):
-            alike = [one for one in choices if _is_alike(one, value)]
+            alike = [one for one in choices if is_alike(one, value)]
             mended = self._fitting(alike, value, depth) or self._fitting(choices, value, depth)
             if mended:
                 readings = mended
             elif len(alike) == 1 and not readings:  # so that the error is about what is left
                 readings = [self._try(alike[0], value, depth)]
+        elif readings[0].has_no_field and _prefers_defaults(node, written, readings):
+            readings = readings[:1]
         elif self._has_decimals and all([one.count == 0 for one in readings]):
             # A Decimal goes to pydantic as a string, which must not let another member in.
             others = [one for one in choices if one not in written]
@@ -356,7 +371,7 @@ class Aligner:
         if reader is None:
             return None
         inner = self._try(node, reader.shown().peek(), depth)
-        if not _is_alike(node, inner.value):
+        if not is_alike(node, inner.value):
             return None
         reading = inner.inside(ENCODED_JSON, inner.value)
         reading.has_no_field = inner.has_no_field
@@ -368,14 +383,26 @@ def _untyped(node: Node) -> Node:
     return UNKNOWN if node.kind == kinds.OPAQUE else LEFT_OUT if node is LEFT_OUT else ANYTHING
 
 
-def _is_alike(node: Node, value: object) -> bool:
+def is_alike(node: Node, value: object) -> bool:
     if isinstance(value, dict):
         return node.kind == kinds.FIELDS or node.kind == kinds.MAPPING
     return node.kind == kinds.ARRAY if isinstance(value, list) else node.kind < kinds.ARRAY
 
 
-def _takes_object(node: Node) -> bool:
-    return any([one.kind <= kinds.OPAQUE or one.kind > kinds.ARRAY for one in node.alternatives])
+def _is_one_object(array: Node, item: Alignment) -> bool:
+    """Not if the items may be inside it, as in `{"name": "Team", "members": [{"name": "Ann"}]}`."""
+    choices = (array.inner or ANYTHING).alternatives
+    members: Any = item.value
+    if item.dropped > 0 and all([stray_key(one, members, True) is not None for one in choices]):
+        return False
+    return any([one.kind <= kinds.OPAQUE or one.kind > kinds.ARRAY for one in choices])
+
+
+def _prefers_defaults(union: Node, choices: list[Node], readings: list[Alignment]) -> bool:
+    """Under `Model | dict`, pydantic takes the model even if no key is a field."""
+    return union.converter is not None and all(
+        [one.kind != kinds.FIELDS or readings[i].has_no_field for i, one in enumerate(choices)]
+    )
 
 
 def _takes_any_text(node: Node) -> bool:

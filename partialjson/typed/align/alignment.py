@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core.values import MISSING, Path
+from partialjson.typed.align.strays import Stray
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -39,6 +40,7 @@ class Alignment:
         self.count: i64 = 0  # of repairs
         self.dropped: i64 = 0  # keys that are no field
         self.doubt: Doubt | None = None
+        self.stray: Stray | None = None  # the first
         self.has_no_field = False  # it is an object with members, of which none is a field
         self.is_bare_list = False
         self.is_json = True  # no number in it has to reach pydantic as Python data
@@ -88,6 +90,8 @@ class Alignment:
         doubt = trial.doubt
         if doubt is not None and self.doubt is None:
             self.doubt = Doubt(here + doubt.path, doubt.message, doubt.value)
+        if trial.stray is not None and self.stray is None:
+            self.stray = trial.stray.under(here)
         if len(here) == 0:
             self.has_no_field = trial.has_no_field
             self.is_bare_list = trial.is_bare_list

@@ -12,9 +12,11 @@ _SCHEMA_KEYS: Final = frozenset(
     "type title description required additionalProperties $schema $id $defs definitions".split()
 )
 _TYPE_NAMES: Final = "object array string integer number boolean null".split()
+_PAIRS: Final = [{"key", "value"}, {"name", "value"}]
 # These say that what they hold is not the answer.
 _NOT_AN_ANSWER: Final = frozenset(
-    "error errors exception warning warnings refusal example examples sample template".split()
+    """error errors exception warning warnings refusal example examples sample template
+    not $not exclude excluded rejected""".split()
 )
 
 
@@ -59,7 +61,19 @@ def only_data_key(members: dict[str, Any], open_key: str | None = None) -> str |
         found = key
     if found is None or found.casefold() in _NOT_AN_ANSWER:
         return None
-    return None if found == "properties" and _describes_fields(members[found]) else found
+    if found == "properties":
+        return None if _describes_fields(members[found]) else found
+    # In `{"found": [], "missing": ["a"]}`, the empty list may be the answer.
+    kind = type(members.get(found))
+    for key, value in members.items():
+        if type(value) is kind and key != found and key.casefold() not in _NOT_AN_ANSWER:
+            return None if isinstance(value, (list, dict)) else found
+    return found
+
+
+def is_pair(node: Node, item: object) -> bool:
+    """Whether `item` is one entry of a mapping that was written as a list of them."""
+    return node.kind == kinds.MAPPING and isinstance(item, dict) and set(item) in _PAIRS
 
 
 def is_filled_in_schema(node: Node, members: dict[str, Any]) -> bool:

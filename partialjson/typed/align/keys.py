@@ -34,6 +34,7 @@ def wants_default(field: Field) -> bool:
         or field.rest
         or node.nullable
         or node.target.is_left_alone()
+        or node.target.labels_meant_by("none")
         or node.fits(None)
     )
 

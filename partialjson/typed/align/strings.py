@@ -17,8 +17,12 @@ from partialjson.typed.schema import node as kinds
 from partialjson.typed.schema.node import Node
 
 _THOUSANDS: Final = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
-_SEVERAL: Final = re.compile(r"[,;|\n\r\t•、，；،]|\s[/+&]\s|^\s*(?:[-*]|1[.)])\s")
-_NOTHING: Final = frozenset(["", "-", "none", "null", "nil", "n/a", "nothing", "empty"])
+_SEVERAL: Final = re.compile(r'[,;|\n\r\t•、，；،]|\s[/+&]\s|^\s*(?:[-*]|1[.)])\s|</\w+>\s*<\w|" "')
+_NOTHING: Final = re.compile(
+    r"(?i)|-|none|null|nil|n/a|nothing|empty|undefined|unknown"
+    r"|not (?:applicable|available|found|given|mentioned|provided|specified)"
+)
+_NEXT_TAG: Final = re.compile(r"<\w")
 
 
 def number_in(text: str, node: Node) -> str | None:
@@ -40,7 +44,7 @@ def thousands_in(text: str, node: Node) -> str | None:
 def is_one_item(text: str) -> bool:
     """Whether `text` is neither several items, nor a word for none, nor JSON."""
     return not (
-        _SEVERAL.search(text) or text.strip(" .").casefold() in _NOTHING or starts_as_json(text)
+        _SEVERAL.search(text) or _NOTHING.fullmatch(text.strip(" .")) or starts_as_json(text)
     )
 
 
@@ -56,11 +60,14 @@ def read_encoded(text: str, outer: Settings, max_depth: int) -> Reader | None:
     is_alone = reader is not None or text.lstrip().startswith("```")
     if reader is None and outer.extract:
         reader = _read(text, outer, max_depth, True)
-    if reader is None:
+    # What a tag holds after the value, or another value, is data that would be lost.
+    if reader is None or _NEXT_TAG.search(text, max(text.rfind("]"), text.rfind("}"))):
         return None
     value = reader.shown().peek()
-    # With its words put in quotes, "[none given]" would pass for a list.
     for repair in reader.repairs():
+        if repair.kind == "discarded_document":
+            return None
+        # With its words put in quotes, "[none given]" would pass for a list.
         if repair.kind == "unquoted_value" and not any([type(key) is str for key in repair.path]):
             return None
     if isinstance(value, list) and not is_alone:  # "[1] Smith" has a footnote, and no list

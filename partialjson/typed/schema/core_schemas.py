@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from partialjson.core.model_internals import CONSTRAINTS_MODULE, RELAY_MODULES
+from partialjson.typed.schema.spelling import WRAPPER_KEYS
 
 CoreSchema = dict[str, Any]
 
@@ -117,11 +118,22 @@ def may_move_items(schema: CoreSchema) -> bool:
     )
 
 
-def has_optional_field(schema: CoreSchema) -> bool:
+def may_hide_data(schema: CoreSchema) -> bool:
+    """Whether an object can be valid though a key that it drops was meant for a field."""
     if schema["type"] not in CLASSES or schema.get("root_model"):
         return False
     holder, fields = members_of(schema)
-    return not all(is_required(field, holder) for field in fields.values())
+    return not all(is_required(field, holder) for field in fields.values()) or all(
+        any(path[0] in WRAPPER_KEYS for path in alias_paths(field.get("validation_alias", name)))
+        or name in WRAPPER_KEYS
+        for name, field in fields.items()
+    )
+
+
+def has_fallback(schema: CoreSchema) -> bool:
+    """Whether it is a union like `Model | dict`, which takes unknown keys even if forbidden."""
+    found = [one["type"] for one in choices_of(schema)] if schema["type"] == "union" else []
+    return any(kind in (*MAPPINGS, "any") for kind in found) and feels_extra_setting(schema)
 
 
 def feels_extra_setting(schema: CoreSchema) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from partialjson.core.values import MISSING, Path
 from partialjson.typed.partial.factory import PartialFactory
-from partialjson.typed.schema.spelling import folded_key, folded_label
+from partialjson.typed.schema.spelling import WRAPPER_KEYS, folded_key, folded_label
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -64,6 +64,7 @@ class Node:
         self._folded_fields: dict[str, list[Field]] = {}
         self._folded_labels: dict[str, list[object]] = {}
         self._meant_fields: dict[str, list[Field]] = {}
+        self._named_fields: dict[str, list[Field]] | None = None
 
     def link(self) -> None:
         """Call this once all nodes are filled in, since they may form a ring."""
@@ -102,6 +103,18 @@ class Node:
             if len(self._meant_fields) < _KEYS_REMEMBERED and len(key) <= _LONGEST_KEY_REMEMBERED:
                 self._meant_fields[key] = found
         return found
+
+    def fields_named_by(self, key: str) -> list[Field]:
+        """The fields that have `key` as their name behind an alias, or as a key of their own."""
+        if self._named_fields is None:  # `link` may not have reached the fields' nodes
+            named: dict[str, list[Field]] = {}
+            for field in [one for fields in self.fields.values() for one in fields]:
+                part = field.node.target
+                part = (part.inner or part).target if part.kind == ARRAY else part
+                for name in [field.name, *[one for one in part.fields if one not in WRAPPER_KEYS]]:
+                    named.setdefault(name, []).append(field)
+            self._named_fields = named
+        return self._named_fields.get(key, [])
 
     def labels_meant_by(self, text: str) -> list[object]:
         return [text] if text in self.labels else self._folded_labels.get(folded_label(text), [])

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from typing import Final
 
+# A tool call or a JSON Schema has these of its own, so around the answer they pass for its fields.
+WRAPPER_KEYS: Final = ("name", "id", "type", "title", "description", "required")
 _KEY_SEPARATORS: Final = re.compile(r"[\s_.-]+")
 # At the edge of a label a mark means something, as in the grade "A-" or in "-1".
 _LABEL_SEPARATORS: Final = re.compile(r"(?<=[^\W_])[\s_-]+(?=[^\W_])")

@@ -11,8 +11,11 @@ from partialjson.core.errors import AmbiguousError, ParseError, TruncatedError
 from partialjson.core.options import Settings
 from partialjson.core.repairs import Repair
 from partialjson.core.values import MISSING, Path, same_value
-from partialjson.typed.align.aligner import Aligner
+from partialjson.typed.align.aligner import Aligner, is_alike
 from partialjson.typed.align.alignment import Alignment
+from partialjson.typed.align.envelopes import has_field
+from partialjson.typed.schema import node as kinds
+from partialjson.typed.schema.node import Node
 from partialjson.typed.schema.schema import Schema
 from partialjson.typed.validate.errors import SpellingNeeded, invalid, problem, too_deep, under
 
@@ -48,11 +51,13 @@ class Validator:
         self._of_candidates: list[Validation] = []
         settings.keeps_spelling = settings.keeps_spelling or settings.repair or schema.has_decimals
 
-    def accepts(self, document: object) -> bool:
-        """Breaks a tie between candidates."""
+    def accepts(self, document: object, follows_another: bool) -> bool:
+        """Breaks a tie between candidates. A later try is never ruled out in favour of a draft."""
         validation = self._validate(document)
         self._of_candidates.append(validation)
-        return validation.error is None
+        return validation.error is None or (
+            follows_another and _is_attempt(self.schema.root, validation.alignment.value)
+        )
 
     def validate(self, written: object) -> Validation:
         earlier = self._of_candidates
@@ -91,11 +96,27 @@ class Validator:
             found = problem("ambiguous", doubt.message, doubt.path, doubt.value)
             return invalid(self.schema.title, [found])
         # Where a field is required, its own error says more.
-        if alignment.has_no_field and self.schema.root.fits(value):
-            keys = [key for node in self.schema.root.alternatives for key in node.fields]
-            message = f"No key is a field; the fields are {', '.join(dict.fromkeys(keys))}"
-            return invalid(self.schema.title, [problem("no_field", message, (), value)])
+        stray = alignment.stray
+        if stray is not None and self.schema.root.fits(value):
+            found = problem("no_field", stray.message(), stray.path, stray.members)
+            return invalid(self.schema.title, [found])
         return None
+
+
+def _is_attempt(root: Node, value: object) -> bool:
+    """Whether the value has the schema's outline: some of its fields, or items of its kind."""
+    nodes = root.alternatives
+    if isinstance(value, list) and len(value) > 0:
+        value = value[0]
+        items = [node.item(0) for node in nodes if node.kind == kinds.ARRAY]
+        nodes = [one for item in items if item is not None for one in item.alternatives]
+    return any(
+        [
+            is_alike(node, value)
+            and (node.kind != kinds.FIELDS or (isinstance(value, dict) and has_field(node, value)))
+            for node in nodes
+        ]
+    )
 
 
 def validate_parsed(schema: Schema, value: object, settings: Settings, at: Path) -> Any:

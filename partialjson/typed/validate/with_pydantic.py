@@ -31,8 +31,8 @@ class PydanticSchema(Schema):
         self.has_decimals = any(part["type"] == "decimal" for part in parts)
         self.keeps_values = not any(map(cs.may_overrule_partial, parts))
         self.moves_items = any(map(cs.may_move_items, parts))
-        # A misspelled key can pass unnoticed only where a field may be left out.
-        self._extra: Any = "forbid" if any(map(cs.has_optional_field, parts)) else None
+        self._extra: Any = "forbid" if any(map(cs.may_hide_data, parts)) else None
+        self._is_quick_to_tell = not (self._extra and any(map(cs.has_fallback, parts)))
         # A failed try must not run the user's validators, nor a good one give another value.
         self._checks_first = self.runs_user_code or (
             self._extra and any(map(cs.feels_extra_setting, parts))
@@ -42,6 +42,8 @@ class PydanticSchema(Schema):
         return validate_as_json(self._validator, value, context, is_json)
 
     def validate_if_exact(self, text: str | bytes, context: object) -> Any:
+        if not self._is_quick_to_tell:
+            return MISSING
         try:
             if not self._checks_first:
                 return self._validator.validate_json(text, extra=self._extra)

@@ -36,6 +36,8 @@ Optional = model(note=(str | None, None), count=(int, 0))
 Words = model(words=list[str])
 People = model(people=list[Person])
 Grade = Literal["A", "A-", "IN_REVIEW", "1-2", "12"]
+Named = model(name=str)
+Tool = model(name=(str, ""), age=(int, 0))
 Post = model(title=str, body=str)
 ANN = {"first_name": "Ann", "age": 30}
 BO = {"first_name": "Bo", "age": 30}
@@ -49,6 +51,12 @@ READ = [
     (Person, '{"First_Name": "x", "first_name": "Ann"}', ANN, []),
     (Person, '{"first_name": "Ann", "First_Name": "x"}', ANN, []),
     (Person, '{"friend": {"first_name": "x"}, "first_name": "Ann"}', ANN, []),
+    (Named, '{"name": "Ann", "friend": {"name": "Bo"}}', {"name": "Ann"}, []),
+    (Tool, '{"name": "Ann", "pet": {"name": "Rex", "age": null}, "input": "{x"}', {"name": "Ann", "age": 0}, []),
+    (model(a=int, b=(Named | None, None)), '{"a": 1, "name": "x"}', {"a": 1, "b": None}, []),
+    (model(a=Optional), '{"a": {}}', {"a": {"note": None, "count": 0}}, []),
+    (list[str], '{"found": ["a"], "errors": [], "next": ""}', ["a"], [(ENVELOPE, ())]),
+    (People, r'{"people": "[{\"first_name\": \"Ann\"}]\n</invoke>"}', {"people": [ANN]}, None),
     (model(straße=int), '{"STRASSE": 1}', {"straße": 1}, [(KEY, ("straße",))]),
     (list[Grade], '["in review", " a- ", "A"]', ["IN_REVIEW", "A-", "A"], [(LABEL, (0,)), (LABEL, (1,))]),
     (list[Grade], "[12]", ["12"], [(NUMBER, (0,))]),
@@ -148,6 +156,32 @@ REFUSED = [
     (list[float], '["1,234"]'),
     (list[Any], "[0750]"),
     (model(a=list[str]) | model(b=list[str]), '["x"]'),
+    # Data would be dropped.
+    (model(a=Optional | None), '{"a": {"total": 1}}'),
+    (dict[str, Optional], '{"a": {"total": 1}}'),
+    (model(a=Optional | Person), '{"a": {"age": 1}}'),
+    (model(a=Optional), r'{"a": "{\"total\": 1}"}'),
+    *[(schema, text) for schema in (Tool, Named) for text in [
+        '{"name": "Tool", "arguments": {"name": "Ann"}}',
+        r'{"name": "Tool", "arguments": "{\"name\": \"Ann\"}"}',
+        '{"type": "tool_use", "id": "1", "name": "Tool", "input": {"name": "Ann"}}',
+    ]],
+    (Tool, '{"name": "Ann", "details": [{"Age": 3}]}'),
+    (model(title=str), json.dumps(model(title=str).model_json_schema())),
+    (model(a=int, owner=(Person | None, None)), '{"a": 1, "first_name": "Ann"}'),
+    (model(a=int, people=(list[Person], [])), '{"a": 1, "first_name": "Ann"}'),
+    (model(a=int, owner=(Person | None, None)), '{"a": 1, "by": {"first_name": "Ann"}}'),
+    (model(name=str, arguments=(dict, {})), '{"name": "f", "parameters": {"x": 1}}'),
+    (list[Named], '{"name": "Team", "members": [{"name": "Ann"}, {"name": "Bo"}]}'),
+    (People, json.dumps({"people": '[{"first_name": "Ann"}]</parameter><parameter name="more">b'})),
+    (People, json.dumps({"people": '```json\n{"first_name": "Ann"}\n```\nand {"first_name": "Bo"} too'})),
+    # It would say something else.
+    (list[str], '{"found": [], "missing": ["a"]}'),
+    (Person, '{"before": {"first_name": "Ann"}, "after": {}}'),
+    (Optional, '{"not": {"count": 1}}'),
+    (dict[str, str], '[{"key": "a", "value": "b"}]'),
+    (model(risk=(Literal["none", "low"], "low")), '{"risk": None}'),
+    *[(Words, json.dumps({"words": text})) for text in ["<i>a</i><i>b</i>", '"a" "b"', "Not specified."]],
 ]
 # fmt: on
 
@@ -183,7 +217,40 @@ def test_an_object_with_no_field_names_the_fields():
     with pytest.raises(ValidationError, match="the fields are note, count"):
         final('{"total": 1}', Optional)
     assert final('{"total": 1}', Optional, repair=False) == Optional()
-    assert final('{"a": {"total": 1}}', model(a=Optional)).a == Optional()
+    with pytest.raises(ValidationError) as raised:
+        final('{"a": [{}, {"total": 1}]}', model(a=list[Optional]))
+    assert [(one["type"], one["loc"]) for one in raised.value.errors()] == [("no_field", ("a", 1))]
+
+
+def test_a_union_never_gives_defaults_in_place_of_data():
+    with pytest.raises(ValidationError, match="No key is a field"):
+        final('{"total": 1}', Optional | dict[str, int])
+    assert final('{"total": 1}', dict[str, int] | Optional) == {"total": 1}
+    assert final('{"count": 1}', Optional | dict[str, int]) == Optional(count=1)
+
+
+def test_a_fields_name_is_not_dropped_for_want_of_its_alias():
+    with pytest.raises(ValidationError, match="'sender' is no field"):
+        final('{"sender": "a", "n": 1}', model(n=int, sender=(str, Field("", alias="from"))))
+
+
+@pytest.mark.parametrize(
+    ("schema", "valid", "invalid"),
+    [
+        (Person, '{"first_name": "Ann"}', '{"First_Name": "Bo", "age": "old"}'),
+        (list[Person], '[{"first_name": "Ann"}]', '[{"age": 3}]'),
+        (list[int], "[1, 2]", "[1, 2.5]"),
+    ],
+)
+def test_a_draft_does_not_win_because_the_answer_is_invalid(schema, valid, invalid):
+    for text in [f"{valid}\nCorrection:\n{invalid}", f"Example: {valid}\nAnswer: {invalid}"]:
+        with pytest.raises((pj.AmbiguousError, ValidationError)):
+            final(text, schema)
+        with pytest.raises(ValidationError):
+            final(text, schema, choose="last")
+    other = invalid.replace("3", "4").replace("2", "4").replace("Bo", "Cy")
+    for text in [f"{invalid}\n\n{other}\n\n{valid}", f'{valid}\nOr:\n[{{"unrelated": 1}}]']:
+        assert final(text, schema) == final(valid, schema)
 
 
 def test_strict_fields_are_left_alone():
