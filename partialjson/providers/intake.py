@@ -14,6 +14,7 @@ from partialjson.providers.fields import Fields, fields_of, provider_error
 from partialjson.providers.gemini import Gemini
 from partialjson.providers.items import OwnItem
 from partialjson.providers.langchain import LangChain
+from partialjson.providers.langchain_nameless import with_provider_named
 from partialjson.providers.langgraph import LangGraph, as_part
 from partialjson.providers.mistral import Mistral
 from partialjson.providers.ollama import Ollama
@@ -43,7 +44,7 @@ def items_of(source: Any) -> Any:
     if isinstance(source, dict):
         return source["stream"] if "stream" in source and "ResponseMetadata" in source else [source]
     is_text = isinstance(source, (str, bytes, bytearray, memoryview))
-    return [source] if is_text or hasattr(source, "model_dump") else source
+    return [source] if is_text or hasattr(source, "model_dump") else with_provider_named(source)
 
 
 @final

@@ -28,8 +28,6 @@ def each(cases, without=()):
 # These clients raise their own errors, for broken arguments and for a lost connection.
 COHERE_INVOKED = pairs(["cohere"], ["invoke", "invoke-v1", "dumped"])
 BEDROCK_CHUNKS = pairs(["bedrock"], ["langchain", "langchain-v1"])
-# These chunks do not say whose they are.
-NAMELESS_CHUNKS = pairs(["ollama", "cohere"], ["langchain", "langchain-v1"])
 
 
 def done(calls):
@@ -112,7 +110,7 @@ def test_a_lost_connection_shows_in_chunks_that_are_added_up(ask, protocol, way)
         list(pj.stream(ask(protocol, way, reply)).tool_calls())
 
 
-@each(pairs(ALL, STREAMED), without=BEDROCK_CHUNKS + NAMELESS_CHUNKS)
+@each(pairs(ALL, STREAMED), without=BEDROCK_CHUNKS)
 def test_a_lost_connection_cuts_an_answer_off(ask, protocol, way):
     with pytest.raises(pj.TruncatedError):
         reply = Reply("Final Answer: Do not ta", finish=None)

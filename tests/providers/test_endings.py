@@ -1,5 +1,6 @@
 """Only a normal ending is trusted, whoever sends it and however it is read."""
 
+import asyncio
 import enum
 import typing
 
@@ -11,7 +12,7 @@ from support.wire import chat_chunk
 
 import partialjson as pj
 from partialjson.core.ending import Outcome, ending_of
-from partialjson.langchain import Agent
+from partialjson.langchain import Agent, final_answer
 
 pytestmark = QUIET
 
@@ -285,6 +286,30 @@ def test_a_user_can_say_that_a_reason_is_owed(ask, protocol):
     assert read("stop") == 12
     with pytest.raises(pj.TruncatedError):
         read(None)
+
+
+@pytest.mark.parametrize("protocol", ["ollama", "cohere"])
+def test_a_model_whose_chunks_are_nameless_is_known_by_its_stream(ask, protocol):
+    def ways():
+        def model():  # an async client is tied to one event loop
+            return (lambda text: text) | ask.server.chat_model(protocol).with_config(tags=["a"])
+
+        async def in_a_chain():
+            return "".join([text async for text in (model() | final_answer()).astream("hi")])
+
+        async def alone():
+            return "".join([t async for t in pj.astream(model().astream("hi")).final_answer()])
+
+        yield lambda: "".join(pj.stream(model().stream("hi")).final_answer())
+        yield lambda: "".join((model() | final_answer()).stream("hi"))
+        yield lambda: asyncio.run(in_a_chain())
+        yield lambda: asyncio.run(alone())
+
+    for read in ways():
+        ask.server.script(Reply("Final Answer: Do not"), Reply("Final Answer: Do", finish=None))
+        assert read() == "Do not"
+        with pytest.raises(pj.TruncatedError, match="no finish reason came"):
+            read()
 
 
 def test_a_word_that_means_not_yet_is_no_ending():

@@ -21,6 +21,7 @@ from partialjson.langchain.runtime.chunks import joined
 from partialjson.langchain.runtime.internals import INPUT_COMES_LATER, output_taps
 from partialjson.langchain.runtime.patches import Patch
 from partialjson.langchain.runtime.snapshots import replaces
+from partialjson.providers.langchain_nameless import with_provider_named
 
 Summary = Callable[[list[Any]], Any]
 
@@ -52,7 +53,7 @@ class TracedRun:
         inputs: Iterator[Any],
         transform: Callable[[Iterator[Any], RunnableConfig], Iterator[Any]],
     ) -> Generator[Any, None, None]:
-        inputs = iter(inputs)
+        inputs = iter(with_provider_named(inputs))
         first = list(islice(inputs, 1))  # the runs before this one start first
         callbacks = get_callback_manager_for_config(self._config)
         run = callbacks.on_chain_start(None, INPUT_COMES_LATER, **self._start)
@@ -84,7 +85,7 @@ class TracedRun:
         inputs: AsyncIterator[Any],
         transform: Callable[[AsyncIterator[Any], RunnableConfig], AsyncIterator[Any]],
     ) -> AsyncGenerator[Any, None]:
-        inputs = aiter(inputs)
+        inputs = aiter(with_provider_named(inputs))
         try:
             first = [await anext(inputs)]
         except StopAsyncIteration:
