@@ -93,4 +93,4 @@ class RawText:
 
     def _check(self, size: i64) -> None:
         if size > self._max_chars:
-            raise LimitError(f"The input is longer than max_chars={self._max_chars}")
+            raise LimitError(f"They are longer than max_chars={self._max_chars}")
