@@ -73,6 +73,7 @@ def _has_stayed(item: _Contents, written: _Contents, cut: _Contents) -> bool:
     """Whether a validated item shows that it is the one `written` there, not the `cut` one."""
     if item.texts & (cut.texts - written.texts) or item.words & (cut.words - written.words):
         return False
-    if written.words <= item.words:
-        return True
-    return bool(cut.words and item.words & (written.words - cut.words))
+    own = written.words - cut.words
+    if cut.words and cut.words <= written.words:  # only what the cut one lacks tells them apart
+        return bool(own) and own <= item.words
+    return written.words <= item.words or bool(cut.words and item.words & own)

@@ -246,6 +246,8 @@ def test_what_is_whole_is_found_in_any_root_and_after_a_validator(reply, schema,
         ('[1, {"size": 3, ', list[OnErrorOmit[Town]], "[*]"),
         (CUT_TOWNS + "Arequi", names_after(by_name, Town), "[*].name"),
         (CUT_TOWNS, names_after(by_name, Town), "[*]"),
+        ("[[1, 2], [2, 1, ", names_after(lambda v: v[::-1], list[int]), "[*]"),
+        (CUT_TOWNS + 'Lima", ', names_after(lambda v: v[::-1], Town), "[*]"),
         ('{"names": ' + CUT_NAMES, SortedNames, "names[*]"),
     ],
 )
