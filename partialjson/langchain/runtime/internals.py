@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Final
 
-from langchain_core.runnables import RunnableConfig, RunnablePick
+from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 
 INPUT_COMES_LATER: Final = {"input": ""}  # the placeholder that events leave out
@@ -28,11 +27,6 @@ def as_parent(config: RunnableConfig) -> Iterator[None]:
         yield
     finally:
         var_child_runnable_config.reset(token)
-
-
-def is_called_by_pick_or_assign() -> bool:
-    """Whether the function that asks was called by LangChain's `.pick` or `assign`."""
-    return sys._getframe(2).f_globals.get("__name__") == RunnablePick.__module__
 
 
 def provider_of(model: Any) -> str:

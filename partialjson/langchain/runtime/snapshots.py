@@ -2,7 +2,6 @@
 
 LangChain adds up the outputs of every run with `+`. A snapshot is the whole value so far, so the
 sum of two from one run is the later one. A value that is whole goes out plain, with no mark.
-`.pick` and `assign` would add up the members themselves, so to them a snapshot looks empty.
 """
 
 from __future__ import annotations
@@ -13,15 +12,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
-from partialjson.core.errors import AmbiguousError
 from partialjson.core.frozen import FrozenDict, FrozenList
 from partialjson.core.values import MISSING, plain_copy, same_value
 from partialjson.langchain.runtime.cut_off import CutParts, CutReply, cut_parts
-from partialjson.langchain.runtime.internals import is_called_by_pick_or_assign
 from partialjson.langchain.runtime.parts import is_json, is_single
 from partialjson.typed.partial.models import Partial
-
-_REPLACED: Final = "Later text overturns the value that pick or assign has passed on"
 
 
 class ParserInput(NamedTuple):
@@ -40,7 +35,6 @@ class Mark:
     source: ParserInput | None = None
     chunks_read: int = 0
     cut: CutParts | None = None  # in a final value
-    follows_plain: bool = False
 
 
 class RunSnapshots:
@@ -48,8 +42,6 @@ class RunSnapshots:
 
     def __init__(self, may_restart: bool = False) -> None:
         self.may_restart = may_restart  # with another reply, so that nothing in them is sure
-        self.is_taken_apart = False  # by `.pick` or `assign`
-        self._is_first = True
         self._plain: dict[int, Any] = {}  # by id
         self._last_plain: Any = MISSING  # the latest output, if it is plain
 
@@ -58,15 +50,10 @@ class RunSnapshots:
     ) -> list[Any]:
         if type(value) not in _MARKED_TYPES and _MARKED_BY_ID.isdisjoint(type(value).__mro__):
             return []  # LangChain would add a number to what follows it
-        may_be_hidden = isinstance(value, dict) and self.is_taken_apart
-        if is_whole and self._last_plain is MISSING and not may_be_hidden and is_json(value):
+        if is_whole and self._last_plain is MISSING and is_json(value):
             return [self._as_plain(plain_copy(value))]
-        if may_be_hidden or (self._is_first and isinstance(value, dict)):
-            value = dict(value)  # a wide one is not a `DictSnapshot`, so it cannot look empty
-        self._is_first = False
-        mark = Mark(self, source, len(source.chunks) if source else 0)
-        mark.follows_plain, self._last_plain = self._last_plain is not MISSING, MISSING
-        return [_marked(value, mark)]
+        self._last_plain = MISSING
+        return [_marked(value, Mark(self, source, len(source.chunks) if source else 0))]
 
     def end(self, value: Any, cut_reply: CutReply | None = None) -> list[Any]:
         """The final value, unless it has just gone out."""
@@ -78,7 +65,7 @@ class RunSnapshots:
         if same_value(last, value) and is_json(value):
             return []
         # Two plain values in a row would be added up.
-        return [_marked(plain_copy(last), Mark(self, follows_plain=True)), self._as_plain(value)]
+        return [_marked(plain_copy(last), Mark(self)), self._as_plain(value)]
 
     def has_given(self, value: object) -> bool:
         """Whether `value` is one of its outputs that carry no mark."""
@@ -129,22 +116,6 @@ class _Marked:
 
 class DictSnapshot(_Marked, dict[str, Any]):
     plain_type = dict
-
-    def __contains__(self, key: object) -> bool:
-        return not (is_called_by_pick_or_assign() and self._hides()) and super().__contains__(key)
-
-    def get(self, key: str, default: Any = None) -> Any:
-        is_hidden = is_called_by_pick_or_assign() and self._hides()
-        return default if is_hidden else super().get(key, default)
-
-    def items(self) -> Any:
-        return () if is_called_by_pick_or_assign() and self._hides() else super().items()
-
-    def _hides(self) -> bool:
-        if self.mark.follows_plain:
-            raise AmbiguousError(_REPLACED)
-        self.mark.run.is_taken_apart = True
-        return self.mark.cut is None
 
 
 class ListSnapshot(_Marked, list[Any]):

@@ -11,10 +11,9 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from langchain_core.runnables import RunnableParallel, RunnablePick
+from langchain_core.runnables import RunnableParallel
 from support.chains import TEXT, Countries, call_chunks, invoked, replay, streamed
 
-from partialjson import AmbiguousError
 from partialjson.langchain import (
     JsonOutputKeyToolsParser,
     JsonOutputParser,
@@ -50,42 +49,6 @@ def test_the_final_value_is_plain_all_the_way_down(reply, parser):
     assert streamed(chain | yaml.safe_dump) == [yaml.safe_dump(streamed(chain)[-1])] == [expected]
     in_parallel = RunnableParallel(a=chain) | (lambda both: yaml.safe_dump(both["a"]))
     assert streamed(in_parallel) == [expected]
-
-
-PAYMENT = {"n": 1250, "sent": True, "to": {"name": "Ann Smith"}, "notes": ["a b", "c"]}
-PAID = json.dumps(PAYMENT)
-
-
-@pytest.mark.parametrize(
-    "chain",
-    [
-        replay(PAID) | JsonOutputParser(),
-        replay([PAID]) | JsonOutputParser(),
-        replay('{"n": 1, "draft": "a b"}</think>' + PAID) | JsonOutputParser(),
-        replay(json.dumps({**dict.fromkeys(range(70), 1), **PAYMENT})) | JsonOutputParser(),
-        replay([json.dumps(dict.fromkeys(range(70), 1))[:-1] + ', "n": 1', *PAID[7:]])
-        | JsonOutputParser(),
-        replay(PAID[:-2]) | JsonOutputParser(allow_truncated=True),
-        replay(PAID) | PydanticOutputParser(pydantic_object=dict),
-        replay(call_chunks("a", PAID))
-        | JsonOutputKeyToolsParser(key_name="a", first_tool_only=True),
-    ],
-)
-def test_pick_and_assign_get_only_the_final_value(chain):
-    assert streamed(chain.pick("n")) == [1250]
-    for after in [
-        chain.pick(["n", "sent"]),
-        chain.pick("to").pick("name"),
-        chain.assign(twice=lambda value: 2 * value["n"]),
-        chain | RunnableParallel(n=RunnablePick("n")),
-    ]:
-        assert streamed(after | (lambda value: value)) == [invoked(after)]
-
-
-def test_pick_never_adds_a_whole_draft_to_the_answer():
-    chain = replay(['{"n": 1}', "</think>", PAID]) | JsonOutputParser()
-    with pytest.raises(AmbiguousError, match="pick or assign"):
-        streamed(chain.pick("n") | str)
 
 
 def test_the_sum_of_patches_is_plain():
