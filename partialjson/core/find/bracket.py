@@ -23,7 +23,7 @@ OPENS_JSON_FENCE: Final = 1
 STARTS_LINE: Final = 2  # or comes right after another value
 IN_SENTENCE: Final = 4
 AFTER_NAME: Final = 8  # rows[
-IN_QUOTES: Final = 16  # "["
+QUOTED: Final = 16  # "["   <![CDATA[
 
 # The best document before it.
 NO_LEADER: Final = 1  # or none that matters here
@@ -106,8 +106,10 @@ class Bracket:
             return position
         a, before = self._a, self._before
         last: i64 = ord(before[-1])
+        if before.endswith("<![CDATA"):
+            return QUOTED
         if ch.is_quote(last) and a.at(self._start + 1) == last:
-            return IN_SENTENCE if ch.is_alnum(a.at(self._start + 2)) else IN_QUOTES
+            return IN_SENTENCE if ch.is_alnum(a.at(self._start + 2)) else QUOTED
         is_name = ch.is_ascii_alnum(last) or before.endswith(("_", ")", '"]', "']"))
         return AFTER_NAME if is_name and not self._is_brace else IN_SENTENCE
 

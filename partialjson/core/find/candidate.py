@@ -41,7 +41,7 @@ class Candidate:
         self.error: ParseError | None = None  # why it is malformed or cut off
         self.tie: ParseError | None = None  # what to raise if it ties with an earlier one
         self.accepted: bool | None = None
-        self.keys: set[str] | None = None  # of its root, once they are asked for
+        self.parts: set[str] | None = None  # its root's keys or items, once they are asked for
 
     def has_own_lines(self) -> bool:
         """Whether no words share its line, or it is set out over several."""

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 TOO_EARLY: Final = "The document closed too early: more of it follows"
-_AFTER_A_MEMBER: Final = re.compile(r"""(?:["'\d\]}]|true|false|null),\s*"[^"\n]*":\s*\Z""")
+_AFTER_A_MEMBER: Final = re.compile(r"""(?:(?:["'\d\]}]|true|false|null),|:)\s*"[^"\n]*":\s*\Z""")
+# `name='Bo' tags=` and `name: Bo, tags: `
+_AFTER_A_FIELD: Final = re.compile(
+    r"""\w=(?:'[^']*'|"[^"]*"|\w+),? \w+=\Z|\A[a-z_]+: [^,:]+, [a-z_]+: \Z"""
+)
+_IN_A_CALL: Final = re.compile(r"\w\((?:[^()\n]*,)?\Z")
 
 
 def goes_on_after_comma(a: Lookahead, i: i64, root: Candidate, has_bare_keys: bool) -> bool:
@@ -36,8 +41,11 @@ def goes_on_after_comma(a: Lookahead, i: i64, root: Candidate, has_bare_keys: bo
 
 
 def follows_a_member(before: str) -> bool:
-    """Whether a value is itself a member, as in `Ada", "tags": [`."""
-    return before.rstrip().endswith('":') and _AFTER_A_MEMBER.search(before) is not None
+    """Whether a value is itself a member, as in `Ada", "tags": [`, or a field among others."""
+    if before.rstrip().endswith('":'):
+        return _AFTER_A_MEMBER.search(before) is not None
+    line = before[before.rfind("\n") + 1 :]
+    return line.endswith(("=", ": ")) and _AFTER_A_FIELD.search(line) is not None
 
 
 def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
@@ -45,6 +53,8 @@ def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:
     before = root.before.rstrip()
     if before.endswith("="):
         return c == ch.CLOSE_PAREN or c == ch.COMMA or (c == ch.CLOSE_BRACE and is_in_brackets)
+    if c == ch.COMMA or (c == ch.CLOSE_PAREN and before.endswith(",")):
+        return _IN_A_CALL.search(before) is not None
     if not ch.is_closer(c):
         return False
     if c == ch.CLOSE_BRACKET and root.before.endswith(("  ", "\t")) and not before:

@@ -139,7 +139,11 @@ class Ranking:
 
     def _is_rival(self, candidate: Candidate, leader: Candidate) -> bool:
         """Layout alone never beats a later document."""
-        if not rivals.may_be_meant(candidate, leader):
+        # A mere doubt is too weak a claim to win because the leader fails the schema.
+        if not (
+            rivals.may_be_meant(candidate, leader)
+            or (rivals.casts_doubt(candidate, leader) and self._accepts(leader))
+        ):
             return False
         return rivals.takes_members_back(candidate, leader) or not self._quotes(candidate, leader)
 
@@ -149,7 +153,7 @@ class Ranking:
             return False
         if wording.is_the_answer(leader.before):
             return not self._quotes(leader, candidate)
-        return wording.is_example(candidate.before) or self._quotes(candidate, leader)
+        return wording.is_aside(candidate.before) or self._quotes(candidate, leader)
 
     def _explains(self, candidate: Candidate, leader: Candidate) -> bool:
         """Whether a sentence only explains the value in a code fence."""

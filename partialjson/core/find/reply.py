@@ -332,6 +332,8 @@ class ReplyLocator(Locator):
             return self._keyed_lines.complaint()
         if c == ch.OPEN_BRACKET and wording.is_xml_field(before):
             return part_of("XML")
+        if wording.is_statement(before) and self._markup.fence == mu.NO_FENCE:
+            return part_of("code")
         return _PART_OF_ANOTHER if leftovers.follows_a_member(before) else ""
 
     def _position(self, c: i64) -> i64:

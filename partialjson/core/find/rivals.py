@@ -31,7 +31,7 @@ def what_it_ends(a: Lookahead, start: i64, has_ended_line: bool) -> i64:
 def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     """Whether a value of a lower rank may be the answer all the same, unless it is a quotation."""
     is_announced = wording.is_announcement(later.before)
-    if later.rank == cd.IN_CODE and not _has_same_keys(later, leader):
+    if later.rank == cd.IN_CODE and not _has_same_parts(later, leader):
         is_announced = wording.is_the_answer(later.before)
     if leader.builder.holds_object() and not later.holds_objects():
         return is_announced
@@ -44,12 +44,26 @@ def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     if wording.is_aside(later.before):
         return False
     is_prominent = later.ends == cd.ENDS_LINE or later.before.rstrip().endswith(":")
-    return (is_prominent and _has_same_keys(later, leader)) or later.ends == cd.ENDS_LAST_SENTENCE
+    return (is_prominent and _has_same_parts(later, leader)) or later.ends == cd.ENDS_LAST_SENTENCE
+
+
+def casts_doubt(later: Candidate, leader: Candidate) -> bool:
+    """Whether a value in mid-sentence may replace the leader, in words that we do not know."""
+    if later.rank == cd.IN_CODE or later.builder.holds_object() != leader.builder.holds_object():
+        return False
+    if not _parts(later) or leader.is_placeholder() or wording.is_aside(later.before):
+        return False
+    if leader.rank < cd.SET_APART and later.error is None:
+        return True
+    has_lost_items = leader.builder.forgot and not leader.builder.holds_object()
+    return has_lost_items or not _parts(later).isdisjoint(_parts(leader))
 
 
 def takes_members_back(later: Candidate, leader: Candidate) -> bool:
     """Whether an object with some of the leader's members is a new answer, and no quotation."""
-    if not set() < _keys(later) < _keys(leader):
+    if not (later.builder.holds_object() and leader.builder.holds_object()):
+        return False
+    if not set() < _parts(later) < _parts(leader):
         return False
     if is_claimed(later):
         return later.ends != cd.ENDS_NOTHING
@@ -76,12 +90,18 @@ def _stands_out(it: Candidate) -> bool:
     return it.has_own_lines() or it.ends == cd.ENDS_REPLY
 
 
-def _has_same_keys(one: Candidate, other: Candidate) -> bool:
-    return _keys(one) == _keys(other) != set()
+def _has_same_parts(one: Candidate, other: Candidate) -> bool:
+    return _parts(one) == _parts(other) != set()
 
 
-def _keys(it: Candidate) -> set[str]:
-    if it.keys is None:
+def _parts(it: Candidate) -> set[str]:
+    """An object's keys; or a list's plain items, and the keys of its objects."""
+    if it.parts is None:
+        it.parts = set()
         value = it.builder.peek()
-        it.keys = set(value) if isinstance(value, dict) else set()
-    return it.keys
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                it.parts.update(item)
+            elif item is not None and not isinstance(item, list):
+                it.parts.add(str(item))
+    return it.parts

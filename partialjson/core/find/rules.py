@@ -67,7 +67,7 @@ RULES: Final = [
     Rule("all of a JSON fence", VALUE, "```json\n[a]\n```", "```\n[a]\n```",
          position=b.OPENS_JSON_FENCE),
     Rule("a bracket that is spoken of", PROSE, 'Use "[" here', 'He wrote "["a"]" here',
-         position=b.IN_QUOTES),
+         position=b.QUOTED),
     Rule("members", VALUE, 'So rows[{"a": 1}] it is', 'The keys {"a", "b"} are set',
          opening=b.KEY),
     Rule("a subscript", PROSE, 'Use rows["id"] here', 'Use rows ["id"] here',

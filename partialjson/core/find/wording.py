@@ -18,14 +18,14 @@ CITING: Final = 32  # "see", "Sources:"
 
 _VERBS: Final = frozenset(
     "is are was were be get got gets gives give gave returns return returned yields equals "
-    "becomes produces".split()
+    "becomes produces makes".split()
 )
 _CITING: Final = frozenset("see cf source sources ref refs reference references citations".split())
 _WORD_SIZE: Final = 12
 
 _FENCE_OPENER: Final = re.compile(r"(?:```|~~~)[\w ]*\s*\Z")
 _VALUE_END: Final = re.compile(r"(?s).*(?:[]}]|```)")
-_SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。)(?=\s*\S)")
+_SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。|,(?= so\b))(?=\s*\S)")
 _CORRECTION: Final = re.compile(
     r"(?i)\b(?:wait|actually|sorry|oops|apolog\w+|wrong|mistake|correct(?:ed|ion)|revised"
     r"|updated|fixed|I meant?|second thought|on reflection|scratch that|hmm+|rather(?! than))\b"
@@ -36,14 +36,17 @@ _ANSWER: Final = re.compile(
     r"(?i)(?:\b(?:answer|result|output|response|final(?:\s\w+)?)(?:\s(?:is|(?:would|should)\sbe))?"
     r"|答案[是为]?|</\w+)\W*\Z"
 )
-_EXAMPLE: Final = re.compile(r"(?i)\b(?:example|e\.g|for instance|as in|such as|usage)\b|例如")
-_SUPPOSITION: Final = re.compile(
-    r"(?i)\b(?:(?:un)?like|if|would|could|otherwise|instead of|expected|each|every)\b"
-    r"|\bthe (?:form|format|structure)\b|\bnot\W*\Z"
+_ASIDE: Final = re.compile(
+    r"(?i)\b(?:example|e\.g|for instance|as in|such as|usage)\b|例如"
+    r"|\b(?:(?:un)?like|if(?! I\b| we\b)|otherwise|expected|each|every)\b"
+    r"|\b(?<!\bI )(?<!\bwe )(?<!\bthat )[wc]ould\b"
+    r"|\b(?:the (?:form|format|structure|schema)|you (?:can|may))\b"
+    r"|\b(?:not|instead of)\W*\Z|\w\(\Z"
 )
 _XML_FIELD: Final = re.compile(
     r"(?i)<\w+>\s*(?:<(\w+)>[^<]*</\1>\s*)*<(?!answer|json|output|result|response|code|final)\w+>\s*\Z"
 )
+_STATEMENT: Final = re.compile(r"\n(?:  |\t)[ \t]*(?:return|[\w.]+ =) \Z")
 _PART: Final = re.compile(r"(?i)\b(?:part|field|key|member|entry|value|note|namely|relevant)s?\b")
 
 
@@ -82,14 +85,9 @@ def is_the_answer(before: str) -> bool:
     return match is not None and "answer" in match[0].lower()
 
 
-def is_example(before: str) -> bool:
-    """`It may be null, as in`"""
-    return _EXAMPLE.search(_sentence(before)) is not None
-
-
 def is_aside(before: str) -> bool:
-    """An example, or `On failure you would get`."""
-    return is_example(before) or _SUPPOSITION.search(_sentence(before)) is not None
+    """`It may be null, as in`, or `On failure you would get`."""
+    return _ASIDE.search(_sentence(before)) is not None
 
 
 def speaks_of_a_part(before: str) -> bool:
@@ -100,6 +98,11 @@ def speaks_of_a_part(before: str) -> bool:
 def is_xml_field(before: str) -> bool:
     """`<person><name>Bea</name><tags>`, where the last tag does not speak of an answer."""
     return _XML_FIELD.search(before) is not None
+
+
+def is_statement(before: str) -> bool:
+    """An indented line that returns or assigns the value, as in code that has no fence."""
+    return before.endswith(("= ", "return ")) and _STATEMENT.search(before) is not None
 
 
 def _prose(before: str) -> str:

@@ -210,6 +210,12 @@ _FAMILIES: Final = [
         [Marker(CLOSES_REASONING, "[BEGIN FINAL RESPONSE]")],
         _nothing("[END FINAL RESPONSE]"),
     ),
+    _family(
+        "OpenThinker",
+        reasoning("<|begin_of_thought|>", "<|end_of_thought|>"),
+        _content("<|begin_of_solution|>"),
+        _nothing("<|end_of_solution|>"),
+    ),
     _family("a prompt", _tags("reasoning"), _tags("scratchpad")),
 ]
 

@@ -1,5 +1,5 @@
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from support.reading import check
 
 import partialjson as pj
@@ -31,7 +31,18 @@ FIRST = fenced('{"a": 1}')
         ('{"a": 1, "b": 2}\nSo we have {"a": 1}.', AB),
         ('{"a": 1, "b": 2}\nThe part that matters:\n{"a": 1}', AB),
         ('{"a": []}\nSorry, none:\n{}', AmbiguousError),
+        # In the middle of a sentence, with no word of correction that we know.
+        (FIRST + '\nSo I would go with {"a": 2} instead of that.', AmbiguousError),
+        (FIRST + '\nEach was checked, so {"a": 2, "b": 3} is the total.', AmbiguousError),
+        (FIRST + '\nDaher ist {"a": 2} richtig.', AmbiguousError),
+        (FIRST + '\nOn failure it would be {"a": 2} instead.', A),
+        (FIRST + '\nCall save({"a": 2}) for others.', A),
+        ('Given\n{"q": 0}\nI classify it as {"a": 1} for now.', AmbiguousError),
+        ("[1, 2]\nAdding one makes [1, 2, 3] the full list.", AmbiguousError),
+        ('[[1], null]\nI left ["x"] out of it.', [[1], None]),
+        ('So:\n{}\nSend {"a": 1} to add one.', {}),
         # Of a higher rank.
+        ('The result: {"a": 2}\nIt follows the format:\n' + FIRST, AmbiguousError),
         ('Hm[THINK]a[/THINK]{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
         ('So:\n{"a": 1, "b": 2}\nCorrected:\n' + FIRST, A),
         ('So:\n{"a": 1, "b": 2}\nFinal answer:\n' + FIRST, A),
@@ -75,6 +86,12 @@ def test_choose_settles_every_kind_of_equal():
     check('{"a": 1}\nWait, it is {"a": 2} really', A, choose="first")
     check('{"a": 1}, "b": 2}\n' + FIRST, A, choose="last")
     check('```py\n{"a": ?}\n{"b": 1}\n```', ParseError, choose="last")
+
+
+def test_a_value_in_mid_sentence_never_stands_in_for_one_that_fails_the_schema():
+    with pytest.raises(ValidationError):
+        pj.loads('{"b": []}\nSend {"b": "x"} to get one.', schema=Named)
+    assert pj.loads('{"b": "x"}\nSend {"b": []} to get none.', schema=Named).b == "x"
 
 
 def test_a_schema_rules_out_neither_a_broken_equal_nor_all_of_them():
@@ -121,3 +138,5 @@ def test_a_list_whose_items_were_dropped_is_not_taken_for_empty():
     assert list(pj.stream("[1]\n[2]", choose="first").items("[*]", drop=True)) == [1]
     with pytest.raises(AmbiguousError):
         list(pj.stream('{"a": [1]}{"a": []}').items("a[*]", drop=True))
+    with pytest.raises(AmbiguousError):
+        list(pj.stream('["a"]\nSo ["a", "b"] it is').items("[*]", drop=True))

@@ -58,6 +58,7 @@ REASONING = [
     "<scratchpad>%s</scratchpad>%s",
     "<seed:think>%s</seed:think>%s",
     "<mm:think>%s</mm:think>%s",
+    "<|begin_of_thought|>%s<|end_of_thought|><|begin_of_solution|>%s<|end_of_solution|>",
     "<|inner_prefix|>%s<|inner_suffix|>%s",
     "<|open|>think<|sep|>%s<|close|>think<|sep|><|open|>response<|sep|>%s<|close|>response<|sep|>",
     "<thought>%s</thought>%s",
