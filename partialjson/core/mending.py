@@ -108,7 +108,7 @@ def _step_in_string(s: Scan, i: i64, verdict: Verdict) -> None:
         string.has_escaped_quote = True
     if len(verdict.kind) > 0:
         string.is_plain = False
-        if verdict.kind == "foreign_escape" and text not in "'_":
+        if verdict.kind == "foreign_escape" and text not in ("'_" if s.in_key else "'"):
             s.guesses.doubted_an_escape = True
         string.has_inner_quote = string.has_inner_quote or verdict.kind == "inner_quote"
         if verdict.kind == "control_character" and ch.is_line_end(ord(text[len(text) - 1])):

@@ -40,8 +40,10 @@ _CUT_OFF: Final = -2
 
 _ROOT_OF_PATH: Final = r"\A\\\\\w|:(?<=[A-Za-z]:)(?<![\w\\]..)\\"
 _FOLDER: Final = r"(?:^(?=.[A-Z])|[\w.%~:])\\(\w[\w.-]+)\Z"
-_FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*\Z"
-_OPEN_LITERAL: Final = r"""[\s(=,\[][bru]{0,2}["'][^"']*\Z"""
+_FOLDER_READ_AS_ESCAPE: Final = r"\S[\t\n\r][a-z][\w.-]*(?: [A-Za-z]\w+)?\Z"
+_OPEN_LITERAL: Final = r"""(?:^|[\s(=,\[])[bru]{0,2}["'][^"']*\Z"""
+_OPEN_APOSTROPHE: Final = r"""(?:[(\[]|= ?)'(?:[^'")\\]|\\[^n"])*\Z"""
+_END_OF_PATH: Final = r"""(?s).*(?:["<>|]|'(?![\w \\]))"""
 _LONGEST_FOLDER: Final = 64
 
 
@@ -157,7 +159,7 @@ def _is_doubtful(here: Context, i: i64, c: i64) -> bool:
         if string.last == ch.END:  # a network path, `\\host\share`
             end = a.skip_name(i + 2, "._-")
             return end > i + 3 and a.at(end) == ch.BACKSLASH and _names_share(a, end + 1)
-        return _has_raw_text(here) and ch.is_space(a.at(i + 2))  # the end of a row in LaTeX
+        return _has_raw_text(here) and _may_end_row(here, i + 2)
     if c == _B or (c == _F and ch.is_lower(a.at(i + 2))):
         return True
     if c == ch.SLASH:
@@ -169,6 +171,15 @@ def _is_doubtful(here: Context, i: i64, c: i64) -> bool:
 
 def _has_raw_text(here: Context) -> bool:
     return here.string.has_stray or here.string.held is not None
+
+
+def _may_end_row(here: Context, i: i64) -> bool:
+    """In LaTeX, two backslashes do. `i` is after them."""
+    a = here.ahead
+    if ch.is_space(a.at(i)):
+        return True
+    is_cell = ch.is_one_of(a.at(i), "0123456789-") or a.skip_name(i, "") == i + 1
+    return is_cell and "\\begin{" in here.contents().recent()
 
 
 def _names_share(a: Lookahead, i: i64) -> bool:
@@ -188,6 +199,8 @@ def _may_name_folder(a: Lookahead, i: i64) -> bool:
 def _in_path(here: Context, i: i64) -> bool:
     if _has_raw_text(here):
         line = _last_line(here)
+        ended = re.match(_END_OF_PATH, line)
+        line = line if ended is None else line[ended.end() :]
         if re.search(_ROOT_OF_PATH, line):
             return True
         folder = re.search(_FOLDER, line[-_LONGEST_FOLDER:]) if here.string.has_stray else None
@@ -287,12 +300,22 @@ def _may_end_path(here: Context, i: i64) -> bool:
 def _at_invalid_escape(here: Context, i: i64, c: i64) -> Verdict:
     a = here.ahead
     decoded, end = _foreign_escape(a, i + 2, c)
+    if here.string.last == ch.BACKSLASH and not _may_be_second_of_two(here, i, c):
+        return refuse(AmbiguousError, "Three backslashes have one too many, or one too few")
     if end != NOT_FOUND and not _is_meant_as_written(here, i, c, decoded):
+        may_be_byte = c == _X and here.string.quoting.quote == ch.QUOTE and decoded >= "\xc2"
+        if may_be_byte and a.spells(end, "\\x"):
+            return refuse(AmbiguousError, "These escapes may be characters or bytes of UTF-8")
         return Verdict(do.ADD_TEXT, end, decoded).mends("foreign_escape")
-    if ch.is_alnum(c) and ch.is_alnum(a.at(i + 2)) and _read_folder_as_escape(here):
+    if ch.is_alnum(c) and a.skip_name(i + 2, ".") > i + 2 and _read_folder_as_escape(here):
         message = "This looks like a path, but an earlier backslash in it was read as an escape"
         return refuse(AmbiguousError, message)
     return Verdict(do.ADD_STRAY, i + 1, "\\").mends("stray_backslash")
+
+
+def _may_be_second_of_two(here: Context, i: i64, c: i64) -> bool:
+    """Two backslashes end a row in LaTeX, and start a network path."""
+    return ch.is_space(c) or (ch.is_alnum(c) and here.behind(i, 3) == '"\\\\')
 
 
 def _read_folder_as_escape(here: Context) -> bool:
@@ -302,14 +325,18 @@ def _read_folder_as_escape(here: Context) -> bool:
 
 def _is_meant_as_written(here: Context, i: i64, c: i64, decoded: str) -> bool:
     """Whether another language's escape is part of a path, or of code that the string holds."""
-    string = here.string
+    a, string = here.ahead, here.string
     if c == ch.APOSTROPHE:
-        return string.last == ch.APOSTROPHE and here.ahead.at(i + 2) == ch.APOSTROPHE
+        is_alone = string.last == ch.APOSTROPHE and a.at(i + 2) == ch.APOSTROPHE
+        return is_alone or re.search(_OPEN_APOSTROPHE, here.behind(i)) is not None
     if string.has_stray:
         return True
-    is_code = ch.is_alnum(c)
-    if string.quoting.quote == ch.QUOTE and is_code and _is_in_quoted_code(here):
+    if ch.is_line_end(c) and ch.is_one_of(a.at(a.skip_space(i + 1)), "-&|"):  # a shell command
         return True
+    if string.quoting.quote == ch.QUOTE and ch.is_alnum(c):
+        is_folder = ch.is_alnum(string.last) and (a.spells(i, "\\x64") or a.spells(i, "\\x86"))
+        if is_folder or _is_in_quoted_code(here):
+            return True
     # Python's repr escapes every backslash, and writes a code only for what does not print.
     is_repr = not decoded.isprintable()
     if is_repr and (string.quoting.quote == ch.APOSTROPHE or decoded.isascii()):
@@ -323,7 +350,8 @@ def _is_in_quoted_code(here: Context) -> bool:
 
 def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
     """What Python, JSON5 or Markdown reads for a backslash and `c`, and where that ends."""
-    if c == ch.APOSTROPHE or c == ch.UNDERSCORE:
+    # Markdown would escape the second underscore of `\__init__` too.
+    if ch.is_quote(c) or (c == ch.UNDERSCORE and not ch.is_one_of(a.at(end), "_(")):
         return chr(c), end
     if ch.is_line_end(c) or c == ch.LINE_SEPARATOR or c == ch.PARAGRAPH_SEPARATOR:
         return "", end + 1 if c == ch.RETURN and a.at(end) == ch.NEWLINE else end
@@ -332,8 +360,8 @@ def _foreign_escape(a: Lookahead, end: i64, c: i64) -> tuple[str, i64]:
         code = _hex(a, end, size)
         if 0 <= code <= ch.LAST_CODE_POINT and not ch.is_surrogate(code):
             return chr(code), end + size
-    elif c == _V and not ch.is_lower(a.at(end)):
+    elif c == _V and not (ch.is_lower(a.at(end)) or ch.is_digit(a.at(end))):
         return "\v", end
-    elif c == ch.ZERO and not ch.is_digit(a.at(end)):
+    elif c == ch.ZERO and not ch.is_one_of(a.at(end), "0123456789."):
         return "\0", end
     return "", NOT_FOUND

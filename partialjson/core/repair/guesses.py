@@ -1,8 +1,8 @@
 """A guess stands only while nothing contradicts it. All that can is checked here, not in a rule.
 
-That is: another guess that it leans on, a repeated key, the indentation, and the end of the
-look-ahead. What is left over after the root contradicts it too; `core/find/` reads that.
-Each check returns why the document is ambiguous, or "".
+That is: another guess that it leans on, a repeated key, the indentation, the shape of its
+neighbours, and the end of the look-ahead. What is left over after the root contradicts it too;
+`core/find/` reads that. Each check returns why the document is ambiguous, or "".
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from partialjson.core import states as st
 from partialjson.core.builder import Frame
 from partialjson.core.repair.context import Context
 from partialjson.core.repair.verdict import GUESS, LAST_NESTING
+from partialjson.core.values import same_value
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -57,6 +58,11 @@ class Guesses:
                 return "The last string may not have ended at its quote"
         elif kind != self._kind:  # the same guess again is a habit of the writer's
             return f"One guess would rest on another: {_words(self._kind)}, then {_words(kind)}"
+        follows_string = self.tokens == self.last_string_token
+        if kind == "unquoted_value" and _is_later_item(here) and not follows_string:
+            return "A bare word among numbers or containers may be a remark, not an item"
+        if kind == "missing_bracket" and _has_swallowed_siblings(here):
+            return _UNBALANCED
         self._kind = kind
         self._place = place
         here.top().is_guessed = True
@@ -70,7 +76,8 @@ class Guesses:
             return _UNBALANCED
         if self._ends_unopened_block and kind == "extra_bracket":
             return _MISPLACED
-        self._has_nesting = True
+        # A further closer after the root can hide nothing from the one before it.
+        self._has_nesting = sort != LAST_NESTING or kind != "extra_bracket"
         if kind != "swapped_brackets":
             if self._nesting and self._nesting != kind:
                 return _UNBALANCED
@@ -118,6 +125,30 @@ def is_misplaced(here: Context, depth: i64, indent: i64) -> bool:
         return indent == frame.child_indent
     is_indented = frame.member_indent > frame.indent if frame.member_indent >= 0 else indent > 0
     return depth > 1 and is_indented and indent <= frame.indent
+
+
+def _is_later_item(here: Context) -> bool:
+    return not here.top().is_object and here.top().count > 0
+
+
+def _has_swallowed_siblings(here: Context) -> bool:
+    """Whether the last member's shape shows that it is not meant to be nested so."""
+    top = here.top()
+    last = top.items[-1] if top.items else top.members.get(top.key)
+    if isinstance(last, list) and not top.is_object:
+        # `[[1, 2, [3, 4]]`, or one that started again: `[1, [1, 2]`
+        is_ragged = len({isinstance(item, list) for item in last}) == 2
+        return is_ragged or (top.count > 1 and same_value(top.items[:1], last[:1]))
+    if not (isinstance(last, dict) and top.is_object):
+        return False
+    first = next(iter(top.members))
+    if top.count > 1 and first in last and same_value(last[first], top.members[first]):
+        return True
+    # `[{"a": {"x": 1}, "b": 2}, {"a": {"x": 3, "b": 4}]`
+    records = here.frame(here.depth() - 1).items
+    if len(records) < 2 or not isinstance(records[-2], dict):
+        return False
+    return any([key in records[-2] and key not in top.members for key in last])
 
 
 def _may_start_string(here: Context) -> bool:

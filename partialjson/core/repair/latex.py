@@ -36,8 +36,13 @@ _CERTAIN_IN_MATH: Final = frozenset(
     triangle triangledown triangleleft trianglelefteq triangleq triangleright trianglerighteq
     """.split()
 )
-# Without their first letter these are words, so only a stray backslash shows them to be commands.
-_WORDS: Final = frozenset("nexists nless nmid nparallel nsubset tan top".split())
+# These may be words, or stand outside mathematics, so only a stray backslash shows a command.
+_WORDS: Final = frozenset(
+    """
+    newblock newtheorem nexists nless nmid nparallel nsubset rank tableofcontents tan textwidth
+    today top toprule
+    """.split()
+)
 # These are also a line that starts `i = 0` or `e.g.`, so they count only beside mathematics.
 _LETTERS: Final = frozenset("ne ni nu rm to tt".split())
 

@@ -126,7 +126,8 @@ def _json_goes_on(here: Context, i: i64) -> bool:
         return False
     spaced = j > i + 1
     if upcoming.is_comment(a, j):
-        return spaced or not (_leads_into_quotation(here) or string.last == ch.SPACE)
+        is_opening = _leads_into_quotation(here) or string.last == ch.SPACE or string.last == ch.END
+        return spaced or not is_opening
     return _only_a_comma_is_missing(here, j, spaced)
 
 
@@ -186,6 +187,8 @@ def _is_structure(here: Context, i: i64) -> bool:
     a, string = here.ahead, here.string
     j = a.skip_space(i + 1)
     c = a.at(j)
+    if string.last == ch.BACKSLASH:  # `\\"` has one backslash too many, or one too few
+        return True
     if string.quotations:
         return _has_run_into_structure(here, c)
     if ch.is_one_of(string.last, " ([{="):

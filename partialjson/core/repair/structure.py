@@ -68,13 +68,19 @@ def _at_comma_due(here: Context, i: i64, c: i64) -> Verdict | None:
     if c == ch.PLUS or c == ch.MINUS:  # on the same line, it may be arithmetic
         starts_member = starts_line
     elif ch.is_opener(c):
-        starts_member = not is_object
+        is_citation = c == ch.OPEN_BRACKET and not starts_line and _is_cited_string(here, i)
+        starts_member = not (is_object or is_citation)
     else:
         starts_member = starts_word(c) or upcoming.quoting_at(here.ahead, i) is not None
     if not starts_member:
         return None
     verdict = Verdict(do.GO_TO, i, st.KEY if is_object else st.VALUE)
     return verdict.mends("missing_comma", do.SPELLING if is_object and starts_line else do.GUESS)
+
+
+def _is_cited_string(here: Context, i: i64) -> bool:
+    """`"Paris" [1]`"""
+    return here.behind(i, 2) == '" ' and ch.is_digit(here.ahead.at(i + 1))
 
 
 def _at_member(here: Context, i: i64, c: i64) -> Verdict | None:

@@ -35,6 +35,10 @@ MENDED = [
     ),
     ('{"a": 2024-01-02 10:30:00, "b": 12:30}', {"a": "2024-01-02 10:30:00", "b": "12:30"}),
     ('{"a": /usr/bin, "b": ~/x~1, "c": 50%}', {"a": "/usr/bin", "b": "~/x~1", "c": "50%"}),
+    (
+        "{type: string, 挨拶: どうも。, c: tree}",
+        {"type": "string", "挨拶": "どうも。", "c": "tree"},
+    ),
     ("[apple, pear]", ["apple", "pear"]),
     ("[0x1F, -0xa, 5., +.5e1, 1_0.2_5]", [31, -10, 5.0, 5.0, 10.25]),
     ('{"a": -1,204.50, "b": 12,345}', {"a": -1204.5, "b": 12345}),
@@ -50,6 +54,7 @@ MENDED = [
     ('{"a": [1, 2}, "b": 3}', {"a": [1, 2], "b": 3}),
     ('[{"a": 1], {"b": 2}]', [{"a": 1}, {"b": 2}]),
     ('{"a": [{"b": 1]}}', {"a": [{"b": 1}]}),
+    ('{"a": [1]}]}', {"a": [1]}),
     ('{"a": [1,}', {"a": [1]}),
     ('{"a": {"b": [1}, "c": 2}', {"a": {"b": [1]}, "c": 2}),
     ('{{"a": {"b": {{}}}}}', {"a": {"b": {}}}),
@@ -87,6 +92,12 @@ REFUSED = [
     ('{"a": 007}', "leading zero"),
     ('{"a": [1,000]}', "leading zero"),
     ('{"a": [1 apple]}', "rest on another"),
+    ('{"query": query}', "variable or a type"),
+    ('{"age": int}', "variable or a type"),
+    ("{«a»: 1}", "not a key"),
+    ('[1. "Mix", 2. "Bake"]', "belong to a list"),
+    ('{"box": 100,200]}', "belong to a list"),
+    ('["x" [1], "y" [2]]', "Expected ','"),
     ("{a: x b: 2}", "not a JSON value"),
     ('{"a": (3)}', "parentheses"),
     ('{"a": [1)}', "does not close"),
@@ -105,6 +116,7 @@ REFUSED = [
     ('["a["] more", "b": 1]', "too early"),
     ('{"a": 1}, "b"]', "too early"),
     ('{"a: 1, "2": 3}', "Expected ':'"),
+    ('{"a": 1, "first "b": 2}', "Expected ':'"),
     ('{"a": 1, b "x"}', "Expected ':'"),
     ('{"a": ::1}', "Expected a value"),
     ('{"a":::1}', "Expected a value"),
@@ -115,6 +127,7 @@ REFUSED = [
 ]
 CODE = r"5*60|row_count|userName|data.rows|a + b|x - 1|1/3|$x|a=b|a\b|16:9|nil"
 CODE += "|MAX_SIZE|x / y|10-5|0.5-1.5|true false"
+CODE += "|flase|NONE|true极|12。|1.5f|0b101|true or false|1 if a else 2|2×3|「はい」|12（約）|92:71"
 REFUSED += [(f'{{"a": {code}}}', "not a JSON value") for code in CODE.split("|")]
 
 CUT_OFF = [
@@ -126,6 +139,7 @@ CUT_OFF = [
     ('{"a": "x,', {"a": "x,"}),
     ('{"a": "\\times', {"a": ""}),
     ('["a", etc.]', ["a"]),
+    ('["a", and so on]', ["a"]),
     ('{"a": 1 /* why', {"a": 1}),
     ("[1, 2, ...]", [1, 2]),
     ("[1, 2, …, 9]", [1, 2, 9]),
