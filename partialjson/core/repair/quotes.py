@@ -233,7 +233,7 @@ def change_in_quotations(string: OpenString, after: i64) -> i64:
 
 def has_run_on(here: Context) -> bool:
     """Whether a string that the input ends in has taken in the rest of the document."""
-    if not here.string.has_inner_quote:
+    if not here.string.has_inner_quote or here.depth() == 0:
         return False
     contents = here.contents()
     closer = chr(here.frame(1).closer)
