@@ -21,7 +21,7 @@ TOO_EARLY: Final = "The document closed too early: more of it follows"
 _AFTER_A_MEMBER: Final = re.compile(r"""(?:(?:["'\d\]}]|true|false|null),|:)\s*"[^"\n]*":\s*\Z""")
 # `name='Bo' tags=` and `name: Bo, tags: `
 _AFTER_A_FIELD: Final = re.compile(
-    r"""\w=(?:'[^']*'|"[^"]*"|\w+),? \w+=\Z|\A[a-z_]+: [^,:]+, [a-z_]+: \Z"""
+    r"""\w=(?:'[^']*'|"[^"]*"|\w+),? \w+=\Z|\A[a-z_]+: [^,:]+, (?!answer)[a-z_]+: \Z"""
 )
 _IN_A_CALL: Final = re.compile(r"\w\((?:[^()\n]*,)?\Z")
 

@@ -53,7 +53,8 @@ def casts_doubt(later: Candidate, leader: Candidate) -> bool:
         return False
     if not _parts(later) or leader.is_placeholder() or wording.is_aside(later.before):
         return False
-    if leader.rank < cd.SET_APART and later.error is None:
+    is_alike = later.error is None and later.holds_objects() == leader.holds_objects()
+    if is_alike and leader.rank < cd.SET_APART:
         return True
     has_lost_items = leader.builder.forgot and not leader.builder.holds_object()
     return has_lost_items or not _parts(later).isdisjoint(_parts(leader))

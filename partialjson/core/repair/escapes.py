@@ -315,7 +315,7 @@ def _at_invalid_escape(here: Context, i: i64, c: i64) -> Verdict:
 
 def _may_be_second_of_two(here: Context, i: i64, c: i64) -> bool:
     """Two backslashes end a row in LaTeX, and start a network path."""
-    return ch.is_space(c) or (ch.is_alnum(c) and here.behind(i, 3) == '"\\\\')
+    return c == ch.SPACE or (ch.is_alnum(c) and here.behind(i, 3) == '"\\\\')
 
 
 def _read_folder_as_escape(here: Context) -> bool:

@@ -141,9 +141,9 @@ def _has_swallowed_siblings(here: Context) -> bool:
         return is_ragged or (top.count > 1 and same_value(top.items[:1], last[:1]))
     if not (isinstance(last, dict) and top.is_object):
         return False
-    first = next(iter(top.members))
-    if top.count > 1 and first in last and same_value(last[first], top.members[first]):
-        return True
+    keys = list(top.members)
+    if len(keys) > 1 and keys == list(last)[: len(keys)]:  # it may have started again
+        return same_value(last[keys[0]], top.members[keys[0]])
     # `[{"a": {"x": 1}, "b": 2}, {"a": {"x": 3, "b": 4}]`
     records = here.frame(here.depth() - 1).items
     if len(records) < 2 or not isinstance(records[-2], dict):

@@ -59,6 +59,8 @@ FOUND = [
     ('Use {key: value} or {% x %} or rows["k"] or m[0][1]: {"a": 1}', A),
     ('[INFO] [2024-01-02 10:00] [[1]](u) {"a": 1}', A),
     ('["Dune"](https://example.org) gave {"a": 1}', A),
+    ('thought: easy, answer: {"a": 1}', A),
+    ('So:\n[{"a": 1}]\nIt has ["k"] as keys.', [A]),
     ('<![CDATA[{"a": 1}]]>', A),
     ('It is (in short, {"a": 1}) done', A),
     ('[TOOL_CALLS][{"a": 1}]', [A]),
