@@ -91,7 +91,7 @@ def test_choose_settles_every_kind_of_equal():
 def test_a_value_in_mid_sentence_never_stands_in_for_one_that_fails_the_schema():
     with pytest.raises(ValidationError):
         pj.loads('{"b": []}\nSend {"b": "x"} to get one.', schema=Named)
-    assert pj.loads('{"b": "x"}\nSend {"b": []} to get none.', schema=Named).b == "x"
+    assert pj.loads('So:\n{"b": "x"}\nSend {"q": 1} to get more.', schema=Named).b == "x"
 
 
 def test_a_schema_rules_out_neither_a_broken_equal_nor_all_of_them():
