@@ -53,6 +53,13 @@ def last_patch_length(chunks):
     return len(deque(pj.stream(chunks).patches(), maxlen=1)[0][-1]["value"])
 
 
+def summed_text_length(patches):
+    total = next(patches)
+    for patch in patches:
+        total = total + patch  # as LangChain does
+    return len(total[-1]["value"])
+
+
 def called_rows(chunks):
     def items():
         yield {"type": "content_block_start", "index": 0, "content_block": CALL}
@@ -103,6 +110,7 @@ CASES = AWKWARD | {
     "tool-call": Awkward('{"rows": [', "1234, ", "1234]}", lambda n: n + 1, called_rows),
     "chain-snapshots": rows(through(JsonOutputParser(), lambda out: len(deque(out, maxlen=1)[0]))),
     "chain-diff": rows(through(JsonOutputParser(diff=True), rows_patched)),
+    "chain-diff-of-text": long_text(through(JsonOutputParser(diff=True), summed_text_length)),
     "chain-append": rows(through(JsonOutputParser(diff="append"), rows_patched)),
     "chain-parallel": rows(through(PARALLEL, lambda out: rows_patched(o["patch"] for o in out))),
 }

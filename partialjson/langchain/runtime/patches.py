@@ -5,6 +5,8 @@ from __future__ import annotations
 from sys import getrefcount
 from typing import Any, Final
 
+from partialjson.core.wide import WIDE
+
 _LONGEST_JOINED: Final = 4096  # joining copies the text, so a long one goes on in a new operation
 
 
@@ -34,7 +36,7 @@ class RunPatches:
 
     def __init__(self) -> None:
         # By id: each latest sum, the one before it, the patch between them, and their lengths.
-        self._sums: dict[int, tuple[list[Any], list[Any], Patch, tuple[int, int]]] = {}
+        self._sums: dict[int, tuple[list[Any], Any, Patch, tuple[int, int]]] = {}
 
     def patch(self, operations: list[dict[str, Any]]) -> Patch:
         patch = Patch(operations)
@@ -50,7 +52,9 @@ class RunPatches:
     def add_up(self, left: list[Any], patch: Patch) -> list[Any]:
         total = self._copy(left)
         _extend(total, patch)
-        self._sums[id(total)] = total, left, patch, (len(total), len(left))
+        # A short one is cheap to copy. Kept, it would stop a long string from growing in place.
+        spare = left if len(left) > WIDE else None
+        self._sums[id(total)] = total, spare, patch, (len(total), len(left))
         return total
 
     def _copy(self, left: list[Any]) -> list[Any]:
