@@ -129,7 +129,10 @@ class Ranking:
         if leader.is_placeholder() and not wording.is_aside(candidate.before):
             return True
         if self._accepts(candidate) != self._accepts(leader):
-            return self._accepts(candidate)
+            if self._accepts(candidate):
+                return True
+            if not wording.is_correction(candidate.before):  # else what fits was taken back
+                return False
         if rivals.was_only_working(leader, candidate):
             return True
         choose = self.scan.settings.choose

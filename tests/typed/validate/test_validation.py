@@ -166,6 +166,13 @@ def test_the_schema_chooses_between_equals():
         final(two, m.City)
 
 
+def test_a_draft_that_was_taken_back_is_not_the_answer_though_only_it_fits():
+    text = '{"name": "Oslo"}\nActually:\n{"town": "Rome"}'
+    with pytest.raises(pj.AmbiguousError):
+        final(text, m.City)
+    assert final(text, m.City, choose="first").name == "Oslo"
+
+
 def test_items_and_documents_are_validated_one_by_one():
     text = '[{"name": "Oslo"}, {"name": []}]'
     lines = '{"name": "Oslo"}\n{"name": []}'
