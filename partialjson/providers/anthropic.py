@@ -43,7 +43,7 @@ class Anthropic(Adapter):
             self._incomplete = item if item.get("incomplete") else None
             reply.end_call(item.get("index"), self._incomplete is not None)
         elif kind == "message_start":
-            self._read_message(fields_at(item, "message"))
+            self._read_message(fields_at(item, "message"), False)
             reply.message.owes_reason = True
         elif kind == "message_delta":
             read_stop(reply, fields_at(item, "delta"))
@@ -51,7 +51,8 @@ class Anthropic(Adapter):
         elif kind == "message_stop":
             reply.end_message()
         elif kind == "message":
-            self._read_message(item)
+            # After a lost connection, the SDK's helper gives what came as a whole message.
+            self._read_message(item, "stop_reason" in item)
             reply.end_message()
 
     def _read_delta(self, event: Fields, delta: Fields) -> None:
@@ -64,9 +65,9 @@ class Anthropic(Adapter):
             self.reply.reasoning(text_at(delta, "thinking"))
             self._say(text_at(delta, "text"))
 
-    def _read_message(self, message: Fields) -> None:
+    def _read_message(self, message: Fields, owes_reason: bool) -> None:
         reply = self.reply
-        reply.begin_message()
+        reply.begin_message().owes_reason = owes_reason
         reply.hold_calls()  # until it is known that their schemas were enforced
         self._server_blocks.clear()
         self._incomplete = None
@@ -74,10 +75,11 @@ class Anthropic(Adapter):
             self._text.append("\n\n")
         read_stop(reply, message)
         blocks, left_out = as_list(message.get("content")), message.get("incomplete_content")
+        is_last_cut = left_out is None and reply.message.ending().is_cut
         for index, member in enumerate(blocks):
             block = fields_of(member)
             if block.get("type") == "tool_use":
-                cut = left_out is None and index == len(blocks) - 1 and reply.message.stated.is_cut
+                cut = is_last_cut and index == len(blocks) - 1
                 id, name = text_at(block, "id"), text_at(block, "name")
                 namespace = text_at(block, "toolset_name")
                 reply.parsed_call(index, id, name, block.get("input"), cut, namespace)

@@ -75,15 +75,15 @@ def read_completion(reply: Reply, completion: Fields) -> None:
             reply.note_hidden_limit(choice.get("native_finish_reason"))
         delta = choice.get("delta")
         if delta is not None:
-            reply.message.owes_reason = True
             read_message(reply, fields_of(delta), False)
         elif choice.get("message") is not None:
             read_message(reply, _unstreamed(reply, fields_at(choice, "message")), True)
         elif choice.get("messages"):
             raise unreadable("a choice with several messages")
         else:
-            reply.message.owes_reason |= "finish_reason" in choice
             reply.text(text_at(choice, "text"))
+        if delta is not None or "finish_reason" in choice:
+            reply.message.owes_reason = True
 
 
 def _unstreamed(reply: Reply, message: Fields) -> Fields:

@@ -7,7 +7,7 @@ import typing
 import pytest
 from langchain_core.messages import AIMessage, AIMessageChunk
 from support.server import Call, Reply, events, whole
-from support.ways import QUIET, pairs
+from support.ways import QUIET, endpoint, pairs
 from support.wire import chat_chunk
 
 import partialjson as pj
@@ -329,3 +329,15 @@ def test_an_integration_that_we_do_not_know_owes_a_reason_only_for_calls():
     chunk = AIMessageChunk("", tool_call_chunks=[piece], response_metadata=metadata)
     with pytest.raises(pj.TruncatedError):
         list(pj.stream([chunk]).tool_calls())
+
+
+@pytest.mark.parametrize("arguments", ["", '{"to": "Bob", "amount": 12'])
+@pytest.mark.parametrize("protocol", ["chat", "anthropic"])
+def test_what_an_sdk_has_added_up_when_the_connection_is_lost(server, protocol, arguments):
+    server.script(Reply("Final Answer: Do no", calls=[Call("pay", arguments)], finish=None))
+    api, fields = endpoint(server.client(protocol), protocol)
+    with api.stream(**fields) as stream:
+        reply = stream.get_final_completion() if protocol == "chat" else stream.get_final_message()
+    for view in (pj.Stream.tool_calls, pj.Stream.final_answer):
+        with pytest.raises(pj.TruncatedError, match="no finish reason came"):
+            list(view(pj.stream(reply)))
