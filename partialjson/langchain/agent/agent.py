@@ -12,6 +12,7 @@ from langchain_core.tools import BaseTool
 
 from partialjson.langchain.agent.chat_result import ChatResult
 from partialjson.langchain.agent.history import History
+from partialjson.langchain.agent.listener import listening
 from partialjson.langchain.agent.stream_result import AsyncStreamResult, StreamResult
 from partialjson.langchain.agent.terminal import TerminalChat
 from partialjson.langchain.agent.toolset import Toolset
@@ -71,7 +72,8 @@ class Agent:
     ) -> ChatResult:
         """Send the history and `message`, if there is one, and wait for the whole reply."""
         turn = self._turn(message, add_to_history, config, is_streamed=False)
-        return turn.end_with(self._bound_model().invoke(turn.request, config))
+        with listening(turn.hear):
+            return turn.end_with(self._bound_model().invoke(turn.request, config))
 
     async def achat(
         self,
@@ -82,7 +84,8 @@ class Agent:
     ) -> ChatResult:
         """See `chat`."""
         turn = self._turn(message, add_to_history, config, is_streamed=False)
-        return turn.end_with(await self._bound_model().ainvoke(turn.request, config))
+        with listening(turn.hear):
+            return turn.end_with(await self._bound_model().ainvoke(turn.request, config))
 
     def stream(
         self,

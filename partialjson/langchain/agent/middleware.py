@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
-from uuid import UUID
 
-from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.outputs import ChatGenerationChunk, LLMResult
-from langchain_core.tracers.context import register_configure_hook
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGenerationChunk
 
 from partialjson.core.ending import Outcome
 from partialjson.core.errors import ParseError, TruncatedError
+from partialjson.langchain.agent.listener import listening
 from partialjson.langchain.runtime.reply_calls import ReplyCalls, with_calls
 
 try:
@@ -47,28 +44,14 @@ class WholeToolCallsMiddleware(AgentMiddleware[Any, Any, Any]):
             return replies.checked(await handler(request))
 
 
-class _Replies(BaseCallbackHandler):
-    """Mends each reply as its model ends, before the agent reads structured output from it.
-
-    It keeps a streamed reply's chunks: in their sum, LangChain has closed any cut-off arguments.
-    """
-
-    run_inline = True
+class _Replies:
+    """Mends each reply as its model ends, before the agent reads structured output from it."""
 
     def __init__(self) -> None:
-        self._by_run: dict[UUID, list[BaseMessage]] = {}
         self._read: list[tuple[AIMessage, ParseError | None]] = []
 
-    def on_llm_new_token(self, token: Any, *, run_id: UUID, **kwargs: Any) -> None:
-        if isinstance(chunk := kwargs.get("chunk"), ChatGenerationChunk):
-            self._by_run.setdefault(run_id, []).append(chunk.message)
-
-    def on_llm_end(self, response: LLMResult, *, run_id: UUID, **kwargs: Any) -> None:
-        chunks = self._by_run.pop(run_id, [])
-        reply = getattr(response.generations[0][0], "message", None)
-        if isinstance(reply, AIMessage):
-            has_calls = any(getattr(chunk, "tool_call_chunks", None) for chunk in chunks)
-            self._read.append((reply, _mend(reply, chunks if has_calls else [])))
+    def hear(self, reply: AIMessage, chunks: list[ChatGenerationChunk]) -> None:
+        self._read.append((reply, _mend(reply, chunks)))
 
     def checked(self, response: ModelResponse[Any]) -> ModelResponse[Any]:
         for message in response.result:
@@ -82,7 +65,7 @@ class _Replies(BaseCallbackHandler):
         return self._read[-1][1] if self._read else None
 
 
-def _mend(reply: AIMessage, chunks: list[BaseMessage]) -> ParseError | None:
+def _mend(reply: AIMessage, chunks: list[ChatGenerationChunk]) -> ParseError | None:
     """Put our reading of its calls into `reply`, or return why it must not be acted on."""
     calls = ReplyCalls(chunks or [reply])
     has_calls = chunks or reply.tool_calls or reply.invalid_tool_calls
@@ -98,17 +81,11 @@ def _mend(reply: AIMessage, chunks: list[BaseMessage]) -> ParseError | None:
     return None
 
 
-_listener: ContextVar[_Replies | None] = ContextVar("partialjson_replies", default=None)
-register_configure_hook(_listener, inheritable=True)
-
-
 @contextmanager
 def _listening() -> Iterator[_Replies]:
     replies = _Replies()
-    token = _listener.set(replies)
     try:
-        yield replies
+        with listening(replies.hear):
+            yield replies
     except StructuredOutputError as error:  # a reply that is not whole has a deeper fault
         raise replies.last_error() or error from None
-    finally:
-        _listener.reset(token)

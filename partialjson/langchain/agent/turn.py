@@ -29,6 +29,7 @@ class Turn:
         self._toolset = toolset
         self._config = config
         self._chunks: list[Any] = []
+        self._heard: list[Any] = []  # of a model that streams although it is invoked
 
     def read(self, chunk: AIMessage) -> None:
         self._chunks.append(chunk)
@@ -37,8 +38,13 @@ class Turn:
     def text(self) -> str:
         return "".join(chunk.text for chunk in self._chunks)
 
+    def hear(self, reply: AIMessage, chunks: list[Any]) -> None:
+        self._heard = chunks
+
     def end_with(self, reply: AIMessage) -> ChatResult:
-        self.read(reply)
+        self._chunks.append(reply)
+        for item in self._heard or [reply]:
+            self.calls.read(item)
         return self.end()
 
     def end(self) -> ChatResult:

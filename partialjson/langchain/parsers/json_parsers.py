@@ -33,7 +33,8 @@ class JsonOutputParser(StreamingParser, stock.JsonOutputParser):
         pipeline = Pipeline(RawReply())
         pipeline.push(reply)
         pipeline.finish()
-        if self.allow_truncated or pipeline.failure is not None:
+        has_calls = hasattr(reply, "tool_calls") and reply.tool_calls  # an error then says so
+        if self.allow_truncated or pipeline.failure is not None or has_calls:
             return super()._final_value(reply)
         text, reason = "".join(pipeline.drain()), pipeline.ending().reason
         try:

@@ -7,7 +7,7 @@ from copy import deepcopy
 from typing import Any
 from uuid import uuid4
 
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage
 from langchain_core.messages.tool import tool_call
 
 from partialjson import _views
@@ -22,14 +22,14 @@ from partialjson.views.calls.call import Status
 class ReplyCalls:
     """A reply with no calls is fine here, even if it was cut off."""
 
-    def __init__(self, chunks: Iterable[BaseMessage] = (), owes_reason: bool = False) -> None:
+    def __init__(self, chunks: Iterable[object] = (), owes_reason: bool = False) -> None:
         self.table = _views.tool_calls({}, may_be_text=True)
         self._pipeline = Pipeline(self.table)
         self._latest: dict[int, ToolCall] = {}
         for chunk in [Finish(None), *chunks] if owes_reason else chunks:
             self._pipeline.push(chunk)
 
-    def read(self, chunk: BaseMessage) -> None:
+    def read(self, chunk: object) -> None:
         self._pipeline.push(chunk)
         self._drain()
 

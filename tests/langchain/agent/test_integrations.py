@@ -1,5 +1,7 @@
 """The agent and the middleware with every integration's real client."""
 
+import asyncio
+
 import pytest
 from langchain.agents import create_agent
 from support.server import NATIVE, PROTOCOLS, Call, Reply
@@ -66,3 +68,31 @@ def test_text_that_was_cut_off_is_marked(server, protocol):
     for finish in ["stop", "length"] + [None] * (protocol != "bedrock"):
         server.script(Reply("Once upon", finish=finish))
         assert agent.stream("Go").collect().truncated == (finish != "stop")
+
+
+@pytest.mark.parametrize("protocol", ["gemini", "ollama"])
+@pytest.mark.parametrize("streaming", [False, True])
+def test_a_parsed_call_that_comes_with_a_cut_under_invoke(server, wiped, protocol, streaming):
+    def wipe(folder: str) -> None:
+        """Empty a folder."""
+        wiped.append(folder)
+
+    model = server.chat_model(protocol, streaming=streaming)
+    graph = create_agent(model, [wipe], middleware=[WholeToolCallsMiddleware()])
+    server.script(Reply(calls=[Call("wipe", '{"folder": "/home')], finish="length"), "Done.")
+    with pytest.raises(pj.TruncatedError):
+        graph.invoke({"messages": "Go"})
+    assert wiped == []
+
+
+@pytest.mark.parametrize("protocol", STREAM_ARGUMENTS)
+def test_chat_with_a_model_that_streams_behind_invoke(server, protocol):
+    def ask(chat):
+        return chat(Agent(server.chat_model(protocol, streaming=True)))
+
+    for chat in (lambda agent: agent.chat("Go"), lambda agent: asyncio.run(agent.achat("Go"))):
+        server.script(Reply(calls=[Call("pay", '{"note": "a "b" c", "amount": 12}')]))
+        assert [call.args for call in ask(chat).tool_calls] == [{"note": 'a "b" c', "amount": 12}]
+        server.script(Reply(calls=[Call("pay", '{"amount": 12')]))
+        with pytest.raises(pj.TruncatedError):
+            ask(chat)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from langchain_core import output_parsers as stock
 from langchain_core.exceptions import ModelRefusalError, OutputParserException
-from langchain_core.messages import AIMessageChunk
+from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import Generation
 from support.chains import COUNTRIES, TEXT, ending, invoked, replay, streamed
 from support.oracles import grows
@@ -190,3 +190,9 @@ def test_a_whole_reply_that_is_a_refusal_raises(content):
     ):
         with pytest.raises(ModelRefusalError):
             JsonOutputParser().invoke(AIMessageChunk(content, **fields))
+
+
+def test_a_reply_with_only_calls_points_to_them():
+    reply = AIMessage("", tool_calls=[{"name": "go", "args": {}, "id": "a"}])
+    with pytest.raises(OutputParserException, match=r"tool_calls\(\)"):
+        JsonOutputParser().invoke(reply)
