@@ -178,13 +178,16 @@ _FAMILIES: Final = [
         _nothing("<|tool_calls_section_begin|>", "<|tool_calls_section_end|>"),
     ),
     _family(
-        "Llama's Python", _call(NOT_JSON, "<|python_tag|> ={name}", "<|eom_id|>", "<|eot_id|>")
+        "Llama's Python",
+        _call(NOT_JSON, "<|python_tag|> ?[ ={name}", "<|eom_id|>", "<|eot_id|>"),
+        _call(NOT_JSON, "<|python_start|> ?[ ={name}", "<|python_end|>"),
     ),
     _family(
         "Llama",
         _call(NAMED_CALLS, "<|python_tag|>"),
+        _call(NAMED_CALLS, "<|python_start|>", "<|python_end|>"),
         _call(ARGUMENTS, "<function= {name} >", "</function>"),
-        _nothing("<|eom_id|>", "<|eot_id|>"),
+        _nothing("<|eom_id|>", "<|eot_id|>", "<|eom|>", "<|eot|>"),
     ),
     _family(
         "Gemma",

@@ -60,11 +60,13 @@ class Markup:
         self._markers = self._content_markers
         self.region: i64 = CONTENT
         self.fence: i64 = NO_FENCE
+        self.fence_holds_call = False  # which is a quotation only if the fence closes
         self._fence_marks = ""
         self._fence_is_inline = False  # it opened on this line
         self.is_first = True  # in the reply, the fence or the call
         self.starts_line = True
         self._open_backticks: i64 = 0
+        self._may_be_code = False  # three or more are open on this line, or else were stray
         self.last: i64 = ch.NEWLINE
         self._before_last: i64 = ch.NEWLINE
         self.last_mark: i64 = ch.END  # the last character that is not white space
@@ -134,10 +136,13 @@ class Markup:
             self._take_fence()
         elif found == MENTION:
             self._opener_was_mentioned |= self.marker.role == mk.OPENS_REASONING
+            self.fence_holds_call |= self.marker.role == mk.OPENS_CALL
         elif self._open_backticks == self.end - i:
             self._open_backticks = 0
         elif self._open_backticks == 0 and self.end - i < _FENCE_MARKS:
             self._open_backticks = self.end - i
+        elif self._open_backticks == 0:
+            self._may_be_code = not self._may_be_code
         return self.end
 
     def skip(self, text: str, i: i64) -> i64:
@@ -170,7 +175,7 @@ class Markup:
             self.is_first = self.starts_line = False
         elif self.last == ch.NEWLINE:
             self.starts_line = True
-            self._fence_is_inline = False
+            self._fence_is_inline = self._may_be_code = False
             self._open_backticks = 0
             self._opener_was_mentioned &= self.fence != NO_FENCE
 
@@ -244,6 +249,8 @@ class Markup:
         follows_word = self.last == ch.SPACE and ch.is_alnum(self._before_last)
         if self.region != CONTENT:
             return self.region == REASONING and follows_word and _word_follows(a, end)
+        if marker.role == mk.OPENS_CALL and (is_quoted or self._may_be_code):
+            return True
         is_closer = marker.role == mk.CLOSES_REASONING
         if self._open_backticks > 0 or (is_closer and self._opener_was_mentioned):
             return True
@@ -262,6 +269,7 @@ class Markup:
             self.is_first = True
         self.starts_line |= role != mk.MEANS_NOTHING
         self._open_backticks = 0
+        self._may_be_code = False
         self._has_called |= role == mk.OPENS_CALL
         self._content_was_declared |= role == mk.OPENS_CONTENT
         self._before_last = self.last = self.last_mark = ch.GREATER
@@ -309,6 +317,7 @@ class Markup:
         else:
             self.fence = PLAIN_FENCE
         self._fence_marks = self._marks
+        self.fence_holds_call = False
         self.is_first = self._fence_is_inline = label is not None
         self._open_backticks = 0
         self._opener_was_mentioned = False

@@ -92,6 +92,9 @@ class Splitter:
     def is_in_reasoning(self) -> bool:
         return self._markup.region == mu.REASONING
 
+    def has_call_in_open_fence(self) -> bool:
+        return self._markup.fence != mu.NO_FENCE and self._markup.fence_holds_call
+
     def error(self, kind: type[E], message: str, partial: object = None) -> E:
         """An error at the end of the text so far."""
         return self.source.error(kind, message, self.source.size, (), partial)

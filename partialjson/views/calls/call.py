@@ -72,7 +72,6 @@ class Call:
         self.error: ValueError | None = None
         self.final: ToolCall | None = None  # what was last said of a call that is no longer open
         self.is_closed = False  # by the provider, which does not show that it is whole
-        self.namesake: Call | None = None  # the first call of its message with the same id
         self.is_cut = False  # says the provider, however whole it looks
         self._table: Final = table
         self._raw = RawText(table.bare.max_chars)

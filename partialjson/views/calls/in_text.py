@@ -16,6 +16,7 @@ from partialjson.views.calls.named_calls import NamedCalls
 from partialjson.views.view import SEVERAL_MESSAGES
 
 _MAY_BE_A_DRAFT: Final = "Words follow it in a cut-off reply, so it may be a draft in reasoning"
+_MAY_BE_QUOTED: Final = "It is in a code fence that is never closed, so it may only be quoted"
 
 
 @final
@@ -36,6 +37,7 @@ class TextCalls:
         self._calls: Final[list[Call]] = []
         self._earlier = 0  # how many of those are of earlier messages
         self._spoken_after = 0  # how many of them words have followed
+        self._not_json: TextCall | None = None  # any later call may be part of its text
         self._open: Call | NamedCalls | None = None
 
     def feed(self, chunk: object) -> None:
@@ -50,8 +52,9 @@ class TextCalls:
     def switch_message(self, resumed: bool) -> None:
         if resumed and self._is_on:
             raise AmbiguousError(SEVERAL_MESSAGES)
-        self._end_text()
+        self._end_text(False)
         self._earlier = len(self._calls)
+        self._not_json = None
 
     def withdraw(self) -> None:
         self._splitter = None
@@ -60,7 +63,7 @@ class TextCalls:
     def close(self, ending: Ending) -> list[Call]:
         """The calls, for the caller to finish."""
         drafts = self._calls[self._earlier : self._spoken_after] if ending.is_cut else []
-        self._end_text()
+        self._end_text(ending.is_cut)
         for call in drafts:
             if call.status is Status.OPEN:
                 call.fail(TruncatedError(ending.explain(_MAY_BE_A_DRAFT)))
@@ -89,6 +92,8 @@ class TextCalls:
                 self._end_call(True)
             elif kind == split.CALL_TEXT and isinstance(body, Call):
                 body.feed(piece.text, False)
+                if written is not None and written.body == NOT_JSON and piece.text.strip():
+                    self._not_json = written
             elif kind == split.CALL_TEXT and isinstance(body, NamedCalls):
                 body.feed(piece.text)
         pieces.clear()
@@ -96,7 +101,7 @@ class TextCalls:
     def _begin(self, written: TextCall) -> None:
         if not self._is_on:
             self._unread = self._unread or written
-        elif written.body == NAMED_CALLS:
+        elif written.body == NAMED_CALLS and self._not_json is None:
             self._open = NamedCalls(self._new_call, self._options, self.repairs)
         else:
             self._open = call = self._new_call()
@@ -105,6 +110,8 @@ class TextCalls:
                 call.extend_name(written.name)
             if written.body == NOT_JSON:
                 call.fail(_not_json(written))
+            elif self._not_json is not None:
+                call.fail(_not_json(self._not_json))
 
     def _new_call(self) -> Call:
         if self._calls:
@@ -120,7 +127,7 @@ class TextCalls:
             body.is_closed = at_marker
             body.is_cut = not (at_marker or body.raw.strip())
 
-    def _end_text(self) -> None:
+    def _end_text(self, is_cut: bool) -> None:
         splitter, self._splitter = self._splitter, None
         if splitter is not None:
             splitter.close(True)
@@ -128,13 +135,15 @@ class TextCalls:
             if splitter.pieces and splitter.pieces[0].kind == split.CALL_TEXT:
                 del splitter.pieces[0]  # it was held back, so it is half a marker
             self._read(splitter.pieces)
+            if self._is_on and not is_cut and splitter.has_call_in_open_fence():
+                self._new_call().fail(AmbiguousError(_MAY_BE_QUOTED))
         self._end_call(False)
 
     def _withdraw_calls(self) -> None:
         for call in self._calls[self._earlier :]:
             call.withdraw()
         del self._calls[self._earlier :]
-        self._unread = self._open = None
+        self._unread = self._not_json = self._open = None
         self._spoken_after = 0
 
 

@@ -18,6 +18,8 @@ class MessageCalls:
         self._by_index: Final[dict[object, Call]] = {}
         self._by_id: Final[dict[str, tuple[Call, object]]] = {}
         self._took_old_index = False  # the latest call did
+        self._first_done: Final[dict[str, Call]] = {}  # by id
+        self._asked: Final[dict[str, set[tuple[str, str]]]] = {}  # under each id that is shared
 
     def add(self, call: Call, index: object) -> None:
         self.calls.append(call)
@@ -26,9 +28,6 @@ class MessageCalls:
 
     def identify(self, call: Call, index: object, id: str) -> None:
         call.id = id
-        if id in self._by_id:
-            earlier = self._by_id[id][0]
-            call.namesake = earlier.namesake or earlier
         self._by_id[id] = call, index
 
     def forget(self, call: Call) -> None:
@@ -37,6 +36,16 @@ class MessageCalls:
         self._by_id.pop(call.id, None)
         for index in [index for index, known in self._by_index.items() if known is call]:
             del self._by_index[index]
+
+    def is_repeat(self, call: Call) -> bool:
+        """Whether a call that is now done asks for the same as another with its id has."""
+        first = self._first_done.setdefault(call.id, call) if call.id else call
+        if first is call:
+            return False
+        asked = self._asked[call.id] = self._asked.get(call.id) or {first.fingerprint()}
+        count = len(asked)
+        asked.add(call.fingerprint())
+        return len(asked) == count
 
     def at(self, index: object) -> Call | None:
         return self._by_index.get(index)

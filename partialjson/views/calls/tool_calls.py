@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, Final, final
 
 from partialjson.core.ending import UNSTATED, Ending
@@ -13,6 +14,8 @@ from partialjson.views.calls.call import Call, Status, Table, ViewFor
 from partialjson.views.calls.in_text import TextCalls
 from partialjson.views.calls.message import MessageCalls
 from partialjson.views.view import CALLS, View
+
+IsRepeat = Callable[[Call], bool]
 
 
 @final
@@ -81,7 +84,7 @@ class ToolCalls(View):
         if call is not None:
             call.is_closed = True
             if call.is_whole() and not (calls.are_held or call.is_cut):
-                self._finish(call, UNSTATED)
+                self._finish(call, UNSTATED, calls.is_repeat)
 
     def cut_call(self, message: int, index: object) -> None:
         call = self._calls_of(message).at(index)
@@ -102,16 +105,16 @@ class ToolCalls(View):
         self._calls_of(message).are_held = True
 
     def end_message(self, message: int, ending: Ending) -> None:
-        self._end(self._calls_of(message).calls, ending)
+        calls = self._calls_of(message)
+        self._end(calls.calls, ending, calls.is_repeat)
 
     def close(self, ending: Ending) -> None:
         self.cut_off = ending.is_cut
-        sent = [call for calls in self._messages for call in calls.calls]
-        self._end(sent, ending)
         written = self._written.close(ending)
         if written:
-            self._sent.update([call.fingerprint() for call in sent if call.status is Status.DONE])
-        self._end(written, ending)
+            sent = [call for call in self.calls if call.status is Status.DONE]
+            self._sent.update([call.fingerprint() for call in sent])
+            self._end(written, ending, self._was_sent)
         if self._may_be_text or any([call.final is not None for call in self.calls]):
             return
         self._written.refuse_unread_call()
@@ -140,36 +143,33 @@ class ToolCalls(View):
         if calls.calls:
             last = calls.calls[-1]
             if (last.is_closed or last.is_whole()) and not (calls.are_held or last.is_cut):
-                self._finish(last, UNSTATED)
+                self._finish(last, UNSTATED, calls.is_repeat)
             else:
                 last.announce()
         call = self._table.begin()
         calls.add(call, index)
         return call
 
-    def _finish(self, call: Call, ending: Ending) -> None:
+    def _finish(self, call: Call, ending: Ending, is_repeat: IsRepeat) -> None:
         if call.status is not Status.OPEN:
             return
         call.finish(ending)
         if call.final is None or not call.final.done:
             return
-        if self._is_repeat(call):
+        if is_repeat(call):
             call.withdraw()
         else:
             call.give_final()
 
-    def _is_repeat(self, call: Call) -> bool:
-        """Some servers send a call twice under its id, and some leave it in the text as well."""
-        earlier = call.namesake
-        if earlier is not None and earlier.status is Status.DONE:
-            return earlier.fingerprint() == call.fingerprint()
+    def _was_sent(self, call: Call) -> bool:
+        """Some servers send a call, and leave it in the text as well."""
         if len(self._sent) == 0:
             return False
         fingerprint = call.fingerprint()
         self._sent[fingerprint] -= 1
         return self._sent[fingerprint] >= 0
 
-    def _end(self, calls: list[Call], ending: Ending) -> None:
+    def _end(self, calls: list[Call], ending: Ending, is_repeat: IsRepeat) -> None:
         errors: list[ValueError] = []
         has_strays = any(
             [not call.name and call.status is Status.OPEN and call.raw for call in calls]
@@ -179,7 +179,8 @@ class ToolCalls(View):
             if has_strays and call.name and not call.has_begun():
                 call.fail(AmbiguousError("Arguments came with no name, which may be its own"))
             # A call that the provider closed, and went on from, is not the one that was cut.
-            self._finish(call, UNSTATED if call.is_closed and call is not calls[-1] else ending)
+            is_past = call.is_closed and call is not calls[-1]
+            self._finish(call, UNSTATED if is_past else ending, is_repeat)
             if call.error is not None and call.final is None:
                 errors.append(call.report())
                 if self._yields_errors:

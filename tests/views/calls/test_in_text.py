@@ -71,6 +71,8 @@ FAMILIES = {
     ),
     "Llama": f"<|python_tag|>{named('go', A, 'parameters')}; {named('stop', B, 'parameters')}",
     "Llama, by name": each("<function={name}>{args}</function>"),
+    "Llama 4": each('<|python_start|>{{"name": "{name}", "parameters": {args}}}<|python_end|>')
+    + "<|eom|>",
     "Gemma": '<|tool_call>call:go{to:<|"|>Gr"az </tool_call> é<|"|>,n:[1,2.5,null]}<tool_call|>'
     "<|tool_call>call:stop{hard:true}<tool_call|><|tool_response>",
     "Granite": f"<|tool_call|>[{named('go', A)}, {named('stop', B)}]",
@@ -150,6 +152,31 @@ def test_xml_arguments_raise_and_name_their_format(in_text):
     text = qwen('<function=write>\n<parameter=body>\n{"a": 1}\n</parameter>\n</function>')
     with pytest.raises(pj.ParseError, match="Qwen3-Coder's XML"):
         list(pj.stream([text]).tool_calls(in_text=in_text))
+
+
+@pytest.mark.parametrize("opener", ["<|python_tag|>", "<|python_start|>"])
+def test_a_list_of_python_calls_names_its_format(opener):
+    with pytest.raises(pj.ParseError, match=r"'go'.*Llama's Python"):
+        list(pj.stream([opener + '[go(to="Graz")]']).tool_calls(in_text=True))
+
+
+def test_a_call_in_an_xml_argument_is_never_done():
+    content = f"<a></function>\n{qwen(named('stop', B))}"
+    text = qwen(f"<function=write>\n<parameter=content>\n{content}\n</parameter>\n</function>")
+    assert outcome(text) == ([], pj.ParseError)
+
+
+@pytest.mark.parametrize("quoted", ["Like ```%s``` so. ", "Like ```xml %s```: ", 'Say "%s". '])
+def test_a_call_that_is_quoted_inside_a_line(quoted):
+    text = quoted % f"<tool_call>{named('stop', B)}</tool_call>"
+    assert outcome(text + qwen(named("go", A))) == (BOTH[:1], None)
+
+
+@pytest.mark.parametrize("before", ["```sh\nls\n", "```md\n```sh\nls\n```\n```\n"])
+def test_a_call_in_a_fence_that_is_never_closed_is_not_lost_silently(before):
+    text = qwen(named("go", A)) + "\n" + before + qwen(named("stop", B))
+    assert outcome(text) == (BOTH[:1], pj.AmbiguousError)
+    assert outcome(text + "\n```\n```\nls") == (BOTH[:1], None)
 
 
 def test_while_it_is_off_the_error_names_the_option():

@@ -454,3 +454,8 @@ def test_an_empty_call_before_its_name_again_is_not_done(fragments):
     calls = list(pj.stream(chunks(*fragments)).tool_calls(errors="yield"))
     [first] = [call for call in calls if call.index == 0 and (call.done or call.error)]
     assert isinstance(first.error, pj.AmbiguousError)
+
+
+def test_a_repeat_of_any_call_with_its_id_is_done_once():
+    sent = [(i, "a", "f", f'{{"n": {n}}}') for i, n in enumerate([1, 2, 2, 1, 3])]
+    assert finished(chunks(*sent)) == [("a", "f", {"n": n}) for n in (1, 2, 3)]
