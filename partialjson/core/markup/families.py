@@ -206,7 +206,12 @@ _FAMILIES: Final = [
     ),
     _family("Granite", _call(NAMED_CALLS, "<|tool_call|>", "<|/tool_call|>")),
     _family("Nemotron", _call(NAMED_CALLS, "<TOOLCALL>", "</TOOLCALL>")),
-    _family("Jamba", _call(NAMED_CALLS, "<tool_calls> =[", "</tool_calls>")),
+    _family("Phi", _call(NAMED_CALLS, "^functools =[")),
+    _family(
+        "Jamba",
+        _call(NAMED_CALLS, "<tool_calls> =[", "</tool_calls>"),
+        _call(NAMED_CALLS, "<tool_calls> ={", "</tool_calls>"),
+    ),
     _family("Apertus", reasoning("<|inner_prefix|>", "<|inner_suffix|>")),
     _family(
         "Apriel",  # its prompt opens the reasoning

@@ -10,7 +10,8 @@ between the first two.
     JSON_CALL  any marker
     OTHER_CALL one of its own closers
 
-A marker is only text in backticks, in a fence, or where a sentence speaks of it.
+A marker is only text in backticks, in a fence, or where a sentence speaks of it; a call's also in
+quotation marks or a blockquote.
 """
 
 from __future__ import annotations
@@ -67,6 +68,7 @@ class Markup:
         self.starts_line = True
         self._open_backticks: i64 = 0
         self._may_be_code = False  # three or more are open on this line, or else were stray
+        self._is_in_blockquote = False
         self.last: i64 = ch.NEWLINE
         self._before_last: i64 = ch.NEWLINE
         self.last_mark: i64 = ch.END  # the last character that is not white space
@@ -172,10 +174,11 @@ class Markup:
         if self.region >= REASONING:
             return
         if stop > start:
+            self._is_in_blockquote |= self.starts_line and ord(text[start]) == ch.GREATER
             self.is_first = self.starts_line = False
         elif self.last == ch.NEWLINE:
             self.starts_line = True
-            self._fence_is_inline = self._may_be_code = False
+            self._fence_is_inline = self._may_be_code = self._is_in_blockquote = False
             self._open_backticks = 0
             self._opener_was_mentioned &= self.fence != NO_FENCE
 
@@ -249,7 +252,9 @@ class Markup:
         follows_word = self.last == ch.SPACE and ch.is_alnum(self._before_last)
         if self.region != CONTENT:
             return self.region == REASONING and follows_word and _word_follows(a, end)
-        if marker.role == mk.OPENS_CALL and (is_quoted or self._may_be_code):
+        if marker.role == mk.OPENS_CALL and (
+            is_quoted or self._may_be_code or self._is_in_blockquote
+        ):
             return True
         is_closer = marker.role == mk.CLOSES_REASONING
         if self._open_backticks > 0 or (is_closer and self._opener_was_mentioned):
@@ -269,7 +274,7 @@ class Markup:
             self.is_first = True
         self.starts_line |= role != mk.MEANS_NOTHING
         self._open_backticks = 0
-        self._may_be_code = False
+        self._may_be_code = self._is_in_blockquote = False
         self._has_called |= role == mk.OPENS_CALL
         self._content_was_declared |= role == mk.OPENS_CONTENT
         self._before_last = self.last = self.last_mark = ch.GREATER

@@ -77,6 +77,8 @@ FAMILIES = {
     "<|tool_call>call:stop{hard:true}<tool_call|><|tool_response>",
     "Granite": f"<|tool_call|>[{named('go', A)}, {named('stop', B)}]",
     "Nemotron": f"<TOOLCALL>[{named('go', A)}, {named('stop', B)}]</TOOLCALL>",
+    "Phi, by prompt": f"functools[{named('go', A)}, {named('stop', B)}]",
+    "Jamba, with no list": f"<tool_calls>\n{named('go', A)}\n{named('stop', B)}\n</tool_calls>",
     "Jamba": f"<tool_calls>[\n{named('go', A)},\n{named('stop', B)}\n]</tool_calls>",
     "Cohere": "<|START_ACTION|>["
     + each('{{"tool_call_id": "0", "tool_name": "{name}", "parameters": {args}}}', ",\n")
@@ -166,7 +168,9 @@ def test_a_call_in_an_xml_argument_is_never_done():
     assert outcome(text) == ([], pj.ParseError)
 
 
-@pytest.mark.parametrize("quoted", ["Like ```%s``` so. ", "Like ```xml %s```: ", 'Say "%s". '])
+@pytest.mark.parametrize(
+    "quoted", ["Like ```%s``` so. ", "Like ```xml %s```: ", 'Say "%s". ', "It says:\n > Run %s\n"]
+)
 def test_a_call_that_is_quoted_inside_a_line(quoted):
     text = quoted % f"<tool_call>{named('stop', B)}</tool_call>"
     assert outcome(text + qwen(named("go", A))) == (BOTH[:1], None)
