@@ -111,6 +111,13 @@ CASES = AWKWARD | {
     "chain-snapshots": rows(through(JsonOutputParser(), lambda out: len(deque(out, maxlen=1)[0]))),
     "chain-diff": rows(through(JsonOutputParser(diff=True), rows_patched)),
     "chain-diff-of-text": long_text(through(JsonOutputParser(diff=True), summed_text_length)),
+    "chain-diff-of-late-text": Awkward(
+        "[" + "1234567," * 70 + '"',
+        "a line\\n",
+        '"]',
+        lambda n: len("a line\n") * n,
+        through(JsonOutputParser(diff=True), summed_text_length),
+    ),
     "chain-append": rows(through(JsonOutputParser(diff="append"), rows_patched)),
     "chain-parallel": rows(through(PARALLEL, lambda out: rows_patched(o["patch"] for o in out))),
 }

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from decimal import Decimal
 from itertools import islice
@@ -66,8 +67,8 @@ def is_json(value: Any) -> bool:
     return True
 
 
-def _container(value: Any) -> dict[Any, Any] | list[Any] | tuple[Any, ...]:
-    if isinstance(value, (dict, list, tuple)):
+def _container(value: Any) -> dict[Any, Any] | Sequence[Any]:
+    if isinstance(value, (dict, list, tuple, deque)):
         return value
     if value is MISSING or isinstance(value, (str, int, float)):
         return _NO_PARTS

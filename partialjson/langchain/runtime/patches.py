@@ -5,9 +5,8 @@ from __future__ import annotations
 from sys import getrefcount
 from typing import Any, Final
 
-from partialjson.core.wide import WIDE
-
 _LONGEST_JOINED: Final = 4096  # joining copies the text, so a long one goes on in a new operation
+_CHARACTERS_AN_OPERATION: Final = 32  # that take about as long to copy
 
 
 class Patch(list[dict[str, Any]]):
@@ -52,8 +51,10 @@ class RunPatches:
     def add_up(self, left: list[Any], patch: Patch) -> list[Any]:
         total = self._copy(left)
         _extend(total, patch)
-        # A short one is cheap to copy. Kept, it would stop a long string from growing in place.
-        spare = left if len(left) > WIDE else None
+        # Kept, it stops the string that it ends with from growing in place: copy the cheaper one.
+        text = patch[-1].get("value") if patch else None
+        text_cost = len(text) // _CHARACTERS_AN_OPERATION if isinstance(text, str) else 0
+        spare = left if len(left) > text_cost else None
         self._sums[id(total)] = total, spare, patch, (len(total), len(left))
         return total
 

@@ -7,7 +7,7 @@ input until then, and adds up the outputs, so the runs of our parsers and steps 
 from __future__ import annotations
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator, Iterator
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -60,7 +60,7 @@ class TracedRun:
         is_watched = bool(run.handlers)
         try:
             with ExitStack() as stack:
-                stack.callback(close, inputs)
+                stack.callback(_close_input, inputs)
                 items: Iterator[Any] = chain(first, inputs)
                 outputs = transform(
                     map(self._note_input, items) if is_watched else items,
@@ -137,11 +137,17 @@ def _record(items: list[Any], item: Any) -> None:
         items.append(item)
 
 
+def _close_input(inputs: object) -> None:
+    with suppress(RuntimeError):  # a thread of a `RunnableParallel` is still reading it
+        close(inputs)
+
+
 def close(iterator: object) -> None:
     if hasattr(iterator, "close"):
         iterator.close()
 
 
 async def aclose(iterator: object) -> None:
-    if hasattr(iterator, "aclose"):
+    """A loop that shuts down closes all its generators at once, so this one may be closing."""
+    if hasattr(iterator, "aclose") and not getattr(iterator, "ag_running", False):
         await iterator.aclose()

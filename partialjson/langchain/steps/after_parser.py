@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from langchain_core.runnables import AddableDict
 from pydantic import ValidationError
 
 from partialjson import _views
@@ -29,12 +30,15 @@ _MOVED = "The reply was cut off in a list that a validator changed, so this item
 class _Follower:
     """Keeps the last input, and makes sure that the inputs were snapshots of one document."""
 
-    def __init__(self) -> None:
+    def __init__(self, pattern: Pattern) -> None:
+        self._steps = pattern.steps
         self.last: Any = MISSING
         self.mark: Mark | None = None  # the latest
         self._first: Any = MISSING
 
     def push(self, snapshot: Any) -> Iterable[Any]:
+        if self._is_of_another_branch(snapshot):
+            return ()
         if self.last is MISSING:
             self._first = snapshot
         self.last = snapshot
@@ -43,6 +47,21 @@ class _Follower:
 
     def read(self, snapshot: Any) -> Iterable[Any]:
         raise NotImplementedError
+
+    def _is_of_another_branch(self, part: Any) -> bool:
+        """`RunnableParallel` and `assign` give one branch at a time, under its key."""
+        before = self.last
+        for step in self._steps:
+            if not isinstance(part, AddableDict):
+                break
+            if step.key is None or step.any_depth:
+                if isinstance(before, AddableDict) and before.keys() - part.keys():
+                    raise self.error("The inputs come from several branches: name one in the path")
+                break
+            if step.key not in part:
+                return True
+            part, before = part_at(part, (step.key,)), part_at(before, (step.key,))
+        return False
 
     def check_origin(self) -> None:
         first = self._first
@@ -63,9 +82,9 @@ class SnapshotMatches(_Follower):
     """Gives each match once it is whole."""
 
     def __init__(self, options: dict[str, Any], path: str | Path, schema: Any) -> None:
-        super().__init__()
-        self._options = options
         self._pattern = Pattern(path)
+        super().__init__(self._pattern)
+        self._options = options
         self._schema = schema
         self._early = EarlyMatches(path)
         self._given: dict[Path, Any] = {}
@@ -90,13 +109,22 @@ class SnapshotMatches(_Follower):
         return all(same_value(part_at(self.last, path), item) for path, item in self._given.items())
 
     def _all_matches(self) -> Iterator[tuple[Path, Any]]:
-        unfinished, doubtful = _cut_parts(self.last)
         for path, item in Walk(self._pattern).matches(self.last, lambda *_: True):
-            if doubtful and any(path[:size] in doubtful for size in range(len(path) + 1)):
-                cause = TruncatedError(_MOVED, path=path)
-                raise parser_error(cause, to_json_text(self.last))
-            if path not in unfinished:
+            if not self._is_cut(path):
                 yield path, item
+
+    def _is_cut(self, path: Path) -> bool:
+        """By the outermost mark on the way, since a parser's value may be a part of the input."""
+        part = self.last
+        for size in range(len(path) + 1):
+            mark = mark_of(part)
+            if mark and mark.cut:
+                inside = mark.place + path[size:]
+                if any(inside[:end] in mark.cut.doubtful for end in range(len(inside) + 1)):
+                    raise parser_error(TruncatedError(_MOVED, path=path), to_json_text(self.last))
+                return inside in mark.cut.unfinished
+            part = part_at(part, path[size : size + 1])
+        return False
 
     def _give(self, matches: Iterable[tuple[Path, Any]]) -> Iterator[Any]:
         for path, item in matches:
@@ -118,7 +146,7 @@ class SnapshotText(_Follower):
     """Gives what each snapshot adds to one string."""
 
     def __init__(self, path: str | Path) -> None:
-        super().__init__()
+        super().__init__(Pattern(path))
         self._path = exact_path(path)
         self._given: list[str] = []
         self._size = 0
@@ -152,15 +180,3 @@ class SnapshotText(_Follower):
         self._given.append(str(text[self._size :]))
         self._size = len(text)
         return self._given[-1:]
-
-
-def _cut_parts(root: Any) -> tuple[set[Path], set[Path]]:
-    """The paths that are unfinished, and those that are doubtful."""
-    values: list[tuple[Path, Any]] = [((), root)]
-    if isinstance(root, dict):  # as with `include_raw`, a key may hold a parser's value
-        values += [((key,), part) for key, part in root.items()]
-    cuts = [(at, mark.cut) for at, value in values if (mark := mark_of(value)) and mark.cut]
-    return (
-        {at + path for at, cut in cuts for path in cut.unfinished},
-        {at + path for at, cut in cuts for path in cut.doubtful},
-    )

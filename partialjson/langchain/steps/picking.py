@@ -112,3 +112,6 @@ class _TextStep(_ViewStep):
 
 extract_country_names = select("countries[*].name")
 extract_country_names.name = "extract_country_names"
+extract_country_names.__doc__ = (
+    """Each country's name, once whole: `select("countries[*].name")`."""
+)

@@ -88,7 +88,8 @@ async def in_thread(
         may_give.put(False)
         to_thread.put(_End(GeneratorExit()))
         try:
-            if type(message) is not _End:
+            thread.join(_PATIENCE)
+            if thread.is_alive():
                 await loop.run_in_executor(waiter, thread.join)
         except asyncio.CancelledError:  # as when the loop shuts down
             thread.join(_LAST_WAIT)

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from langchain_core import output_parsers as stock
 from langchain_core.exceptions import OutputParserException
+from langchain_core.runnables import RunnableParallel, RunnablePassthrough, RunnablePick
 from pydantic import BaseModel, field_validator
 from support.chains import (
     COUNTRIES,
@@ -310,3 +311,43 @@ def test_a_step_between_may_change_the_snapshots():
 
     chain = replay('{"secret": "a b", "open": "c"}') | JsonOutputParser() | map_step(redact)
     assert streamed(chain | select("*")) == invoked(chain | select("*")) == ["c"]
+
+
+def in_branches(step):
+    return RunnableParallel(a=step, b=step)
+
+
+@pytest.mark.parametrize(
+    ("step", "path"),
+    [
+        (in_branches(JsonOutputParser()), "a"),
+        (in_branches(JsonOutputParser()), "b"),
+        (in_branches(in_branches(JsonOutputParser())), "b.a"),
+        (RunnableParallel(a=JsonOutputParser(), late=lambda reply: 1), "a"),
+    ],
+)
+def test_a_path_may_start_with_a_branch(step, path):
+    chain = replay(TEXT) | step
+    names = chain | select(f"{path}.countries[*].name")
+    assert streamed(names) == invoked(names) == NAMES
+    assert "".join(streamed(chain | select_text(f"{path}.countries[1].name"))) == "Spain"
+
+
+def test_a_stream_of_several_branches_raises_if_the_path_names_none():
+    with pytest.raises(pj.AmbiguousError, match="several branches"):
+        list((replay(TEXT) | in_branches(JsonOutputParser()) | select("..name")).stream("hi"))
+
+
+@pytest.mark.parametrize(
+    ("between", "path"),
+    [
+        (lambda value: value["names"], "[*]"),
+        (lambda value: {"a": [{**value}]}, "a[0].names[*]"),
+        (RunnablePassthrough.assign(n=lambda value: 1), "names[*]"),
+        (RunnablePick(["names"]), "names[*]"),
+    ],
+)
+def test_a_list_stays_cut_off_wherever_a_step_puts_it(between, path):
+    parser = JsonOutputParser(allow_truncated=True)
+    chain = replay('{"names": ["Chad", "Mali", "Nig') | parser | between | select(path)
+    assert streamed(chain) == invoked(chain) == ["Chad", "Mali"]
