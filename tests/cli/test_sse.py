@@ -4,6 +4,9 @@ import pytest
 from support.terminal import read_until
 from support.wire import PROTOCOLS, Reply, sse
 
+from partialjson.cli.failure import Failure
+from partialjson.cli.sse import provider_items
+
 SENT_AS_EVENTS = [*PROTOCOLS, "gemini", "cohere", "mistral"]
 TEXT = '{"name": "Côte", "n": 1250}'
 
@@ -65,6 +68,8 @@ def test_the_other_providers_failures(run, protocol, fields, words):
         ("event: error\ndata: upstream timed out\n\n", "reported an error: upstream timed out"),
         ('event: error\ndata: {"message": "Busy"}\n\n', "reported an error: Busy"),
         ('event: error\ndata: {"detail": "Busy"}\n\n', "Busy"),
+        ('data: {"choices": []}\n\n{\n  "error": {"message": "Busy"}\n}', "Busy"),
+        ('data: {"choices": []}\r\n\r\n data: {"choices": []}\r\n\r\n', "follows event 1"),
         ('data: "text"\n\n', "not a JSON object"),
         ('data: {"other": 1}\n\n', "keys ['other']"),
         (b'data: {"choices": [{"delta": {"content": "\\"caf\xe9\\""}}]}\n\n', "not UTF-8"),
@@ -80,6 +85,14 @@ def test_text_comes_while_the_stream_is_open(start):
     process = start("--sse", "--text", "name")
     process.stdin.write(raw("chat", '{"name": "Cô', finish=None).encode())
     assert read_until(process.stdout.fileno(), "ô".encode()) == "Cô".encode()
+
+
+def test_a_stray_line_is_found_under_any_split():
+    data = b'data: {"choices": []}\n\n  {"error": {"message": "Busy"}}\n'
+    items = provider_items(bytes([byte]) for byte in data)
+    assert next(items) == {"choices": []}
+    with pytest.raises(Failure, match="Busy"):
+        next(items)
 
 
 def test_a_capture_without_the_flag_is_told_of_it(run):
