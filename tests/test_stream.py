@@ -150,3 +150,13 @@ def test_cancelling_leaves_nothing_running(view):
         return source.closed, len(asyncio.all_tasks())
 
     assert asyncio.run(cancel()) == (True, 1)
+
+
+def test_chunks_of_a_str_subclass_give_plain_strings():
+    class Token(str):
+        pass
+
+    chunks = [Token(chunk) for chunk in ['["', "x", '"]']]
+    (value,) = pj.stream(chunks).collect()
+    (delta,) = pj.stream(chunks).text("[0]")
+    assert (value, delta) == ("x", "x") and type(value) is type(delta) is str

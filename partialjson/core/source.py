@@ -41,7 +41,7 @@ class Source:
 
     def admit(self, chunk: object) -> str:
         """The text of a chunk of `str` or UTF-8, as far as it is sound. See `fault` after it."""
-        is_text = isinstance(chunk, str) and self._decoder.bytes_due == 0
+        is_text = type(chunk) is str and self._decoder.bytes_due == 0
         text = cast(str, chunk) if is_text else self._decode(chunk)
         size: i64 = len(text)
         if self.size + size > self._next_check:
@@ -75,7 +75,8 @@ class Source:
             data = bytes(chunk)
         elif isinstance(chunk, str):
             self.fault = self.fault_at_end() if chunk else None
-            return ""
+            # A subclass, such as LangChain's, must not become part of a value.
+            return str.__str__(chunk) if self.fault is None else ""
         else:
             raise TypeError(f"a chunk must be str or bytes, not {type(chunk).__name__}")
         text = self._decoder.decode(data)
