@@ -171,7 +171,7 @@ def _are_scalars(words: list[str]) -> bool:
 
 
 def _opening_of_object(a: Lookahead, i: i64) -> i64:
-    first = a.skip_space(i + 1)
+    first = upcoming.skip_gap(a, i + 1)
     if a.at(first) == ch.OPEN_BRACE:
         first = a.skip_space(first + 1)
     c = a.at(first)
@@ -179,7 +179,7 @@ def _opening_of_object(a: Lookahead, i: i64) -> i64:
         end = upcoming.after_quoted(a, first)
         is_name = end != NOT_FOUND and ch.is_one_of(a.at(end), ",}")
         return BARE_KEY if is_name and a.at(a.find_any(end, ":{[}")) == ch.CLOSE_BRACE else KEY
-    if c < 0 or (c == ch.BACKSLASH and ch.is_one_of(a.at(first + 1), '"n')):
+    if c < 0 or a.spells(first, '\\"'):
         return KEY
     if c == ch.CLOSE_BRACE:
         return EMPTY
@@ -192,11 +192,11 @@ def _opening_of_object(a: Lookahead, i: i64) -> i64:
 
 
 def _opening_of_array(a: Lookahead, i: i64) -> i64:
-    first = a.skip_space(i + 1)
+    first = upcoming.skip_gap(a, i + 1)
     is_nested = False
     while a.at(first) == ch.OPEN_BRACKET or a.at(first) == ch.OPEN_PAREN:
         is_nested = True
-        first = a.skip_space(first + 1)
+        first = upcoming.skip_gap(a, first + 1)
     c = a.at(first)
     if c == ch.OPEN_BRACE:
         return OTHER if _opening_of_object(a, first) == OTHER else KEY

@@ -44,8 +44,7 @@ def follows_a_member(before: str) -> bool:
     """Whether a value is itself a member, as in `Ada", "tags": [`, or a field among others."""
     if before.rstrip().endswith('":'):
         return _AFTER_A_MEMBER.search(before) is not None
-    line = before[before.rfind("\n") + 1 :]
-    return line.endswith(("=", ": ")) and _AFTER_A_FIELD.search(line) is not None
+    return _AFTER_A_FIELD.search(before[before.rfind("\n") + 1 :]) is not None
 
 
 def is_fragment(root: Candidate, c: i64, is_in_brackets: bool) -> bool:

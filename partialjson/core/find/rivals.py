@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from partialjson.core import chars as ch
+from partialjson.core.errors import TruncatedError
 from partialjson.core.find import candidate as cd
 from partialjson.core.find import wording
 from partialjson.core.find.candidate import Candidate
@@ -34,7 +35,7 @@ def may_be_meant(later: Candidate, leader: Candidate) -> bool:
     if later.rank == cd.IN_CODE and not _has_same_parts(later, leader):
         is_announced = wording.is_the_answer(later.before)
     if leader.builder.holds_object() and not later.holds_objects():
-        return is_announced
+        return is_announced or _is_correction_set_out(later)
     if is_announced or wording.is_correction(later.before):
         return True
     if later.rank == cd.IN_CODE:
@@ -51,23 +52,24 @@ def casts_doubt(later: Candidate, leader: Candidate) -> bool:
     """Whether a value in mid-sentence may replace the leader, in words that we do not know."""
     if later.rank == cd.IN_CODE or later.builder.holds_object() != leader.builder.holds_object():
         return False
-    if not _parts(later) or leader.is_placeholder() or wording.is_aside(later.before):
+    is_sketch = isinstance(later.error, TruncatedError)  # `{"a": [...]}`
+    if is_sketch or leader.is_placeholder() or wording.is_aside(later.before):
         return False
     is_alike = later.error is None and later.holds_objects() == leader.holds_objects()
     if is_alike and leader.rank < cd.SET_APART:
         return True
+    if not later.holds_objects() and _parts(later) < _parts(leader):  # it quotes some items
+        return False
     has_lost_items = leader.builder.forgot and not leader.builder.holds_object()
     return has_lost_items or not _parts(later).isdisjoint(_parts(leader))
 
 
 def takes_members_back(later: Candidate, leader: Candidate) -> bool:
-    """Whether an object with some of the leader's members is a new answer, and no quotation."""
-    if not (later.builder.holds_object() and leader.builder.holds_object()):
-        return False
-    if not set() < _parts(later) < _parts(leader):
-        return False
+    """Whether a value that may be a part of the leader is a new answer, and no quotation."""
+    if not (later.builder.holds_object() and _parts(later) < _parts(leader)):
+        return _is_correction_set_out(later)
     if is_claimed(later):
-        return later.ends != cd.ENDS_NOTHING
+        return later.ends != cd.ENDS_NOTHING or wording.is_correction(later.before)
     return _stands_out(later) and not wording.speaks_of_a_part(later.before)
 
 
@@ -91,6 +93,10 @@ def _stands_out(it: Candidate) -> bool:
     return it.has_own_lines() or it.ends == cd.ENDS_REPLY
 
 
+def _is_correction_set_out(it: Candidate) -> bool:
+    return _stands_out(it) and wording.is_correction(it.before)
+
+
 def _has_same_parts(one: Candidate, other: Candidate) -> bool:
     return _parts(one) == _parts(other) != set()
 
@@ -103,6 +109,6 @@ def _parts(it: Candidate) -> set[str]:
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 it.parts.update(item)
-            elif item is not None and not isinstance(item, list):
+            elif not isinstance(item, list):  # a row may be too deep to spell
                 it.parts.add(str(item))
     return it.parts

@@ -29,7 +29,7 @@ _SENTENCE_END: Final = re.compile(r"(?s).*(?:(?<!e\.g)[.!?]\s|[^:\s]\s*\n|。|,(
 _CORRECTION: Final = re.compile(
     r"(?i)\b(?:wait|actually|sorry|oops|apolog\w+|wrong|mistake|correct(?:ed|ion)|revised"
     r"|updated|fixed|I meant?|second thought|on reflection|scratch that|hmm+|rather(?! than))\b"
-    r"|\bno[,.]|更正|修正|抱歉"
+    r"|\bthe correct\b|\bno[,.]|更正|修正|抱歉"
     r"|</(?!answer|json|output|result|response|code|b>|i>)\w+>"  # it may end unknown reasoning
 )
 _ANSWER: Final = re.compile(
@@ -102,7 +102,7 @@ def is_xml_field(before: str) -> bool:
 
 def is_statement(before: str) -> bool:
     """An indented line that returns or assigns the value, as in code that has no fence."""
-    return before.endswith(("= ", "return ")) and _STATEMENT.search(before) is not None
+    return _STATEMENT.search(before) is not None
 
 
 def _prose(before: str) -> str:

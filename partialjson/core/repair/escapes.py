@@ -303,7 +303,7 @@ def _at_invalid_escape(here: Context, i: i64, c: i64) -> Verdict:
     if here.string.last == ch.BACKSLASH and not _may_be_second_of_two(here, i, c):
         return refuse(AmbiguousError, "Three backslashes have one too many, or one too few")
     if end != NOT_FOUND and not _is_meant_as_written(here, i, c, decoded):
-        may_be_byte = c == _X and here.string.quoting.quote == ch.QUOTE and decoded >= "\xc2"
+        may_be_byte = here.string.quoting.quote == ch.QUOTE and decoded >= "\xc2"
         if may_be_byte and a.spells(end, "\\x"):
             return refuse(AmbiguousError, "These escapes may be characters or bytes of UTF-8")
         return Verdict(do.ADD_TEXT, end, decoded).mends("foreign_escape")
@@ -331,7 +331,7 @@ def _is_meant_as_written(here: Context, i: i64, c: i64, decoded: str) -> bool:
         return is_alone or re.search(_OPEN_APOSTROPHE, here.behind(i)) is not None
     if string.has_stray:
         return True
-    if ch.is_line_end(c) and ch.is_one_of(a.at(a.skip_space(i + 1)), "-&|"):  # a shell command
+    if ch.is_one_of(a.at(a.skip_space(i + 1)), "-&|"):  # a shell command goes on
         return True
     if string.quoting.quote == ch.QUOTE and ch.is_alnum(c):
         is_folder = ch.is_alnum(string.last) and (a.spells(i, "\\x64") or a.spells(i, "\\x86"))

@@ -77,7 +77,7 @@ class Guesses:
         if self._ends_unopened_block and kind == "extra_bracket":
             return _MISPLACED
         # A further closer after the root can hide nothing from the one before it.
-        self._has_nesting = sort != LAST_NESTING or kind != "extra_bracket"
+        self._has_nesting = sort != LAST_NESTING
         if kind != "swapped_brackets":
             if self._nesting and self._nesting != kind:
                 return _UNBALANCED
@@ -138,7 +138,7 @@ def _has_swallowed_siblings(here: Context) -> bool:
     if isinstance(last, list) and not top.is_object:
         # `[[1, 2, [3, 4]]`, or one that started again: `[1, [1, 2]`
         is_ragged = len({isinstance(item, list) for item in last}) == 2
-        return is_ragged or (top.count > 1 and same_value(top.items[:1], last[:1]))
+        return is_ragged or same_value(top.items[:1], last[:1])
     if not (isinstance(last, dict) and top.is_object):
         return False
     keys = list(top.members)

@@ -48,7 +48,10 @@ def _next_line_goes_on(here: Context, i: i64, after_comma: bool) -> bool:
 
 
 def _is_member(here: Context, i: i64) -> bool:
-    return upcoming.is_clear_value(here.ahead, upcoming.after_quoted_key(here.ahead, i))
+    """A key in other quotes than the string's own is more likely code that the string holds."""
+    a = here.ahead
+    is_alike = upcoming.quoting_at(a, i) is here.string.quoting
+    return is_alike and upcoming.is_clear_value(a, upcoming.after_quoted_key(a, i))
 
 
 def _is_whole_item(here: Context, i: i64) -> bool:

@@ -68,8 +68,7 @@ def _at_comma_due(here: Context, i: i64, c: i64) -> Verdict | None:
     if c == ch.PLUS or c == ch.MINUS:  # on the same line, it may be arithmetic
         starts_member = starts_line
     elif ch.is_opener(c):
-        is_citation = c == ch.OPEN_BRACKET and not starts_line and _is_cited_string(here, i)
-        starts_member = not (is_object or is_citation)
+        starts_member = not (is_object or _is_cited_string(here, i))
     else:
         starts_member = starts_word(c) or upcoming.quoting_at(here.ahead, i) is not None
     if not starts_member:

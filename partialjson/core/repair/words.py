@@ -95,8 +95,7 @@ def _past_inner_space(here: Context, i: i64) -> i64:
         return i
     end = a.skip_blanks(i)
     c = a.at(end)
-    after = a.at(end + 1)  # as in `Apt #5` and `on #general`
-    is_tag = ch.is_digit(after) or (c == ch.HASH and ch.is_alnum(after))
+    is_tag = ch.is_alnum(a.at(end + 1))  # as in `Apt #5` and `on #general`
     if (is_comment(a, end) and not is_tag) or not (is_inside_word(c) or c == ch.SLASH):
         return i
     # A thin or invisible space does not part two numbers.

@@ -6,6 +6,11 @@ import partialjson as pj
 A = {"a": 1}
 
 FOUND = [
+    # White space that is written as in a string.
+    (r'[\n  {"a": 1}\n]', [A]),
+    (r"Here: [\n\t[\n\t\t\"a\"\n\t]\n]", [["a"]]),
+    (r'So {\r\n"a": 1} it is', A),
+    (r'With \frac{\nabla f}{2} and [\n\t] I get {"a": 1}', A),
     # Fences.
     ('````json\n{"a": "```"}\n````', {"a": "```"}),
     ('1. Result:\n   ```json\n   {"a": 1}\n   ```', A),

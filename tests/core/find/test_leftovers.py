@@ -67,6 +67,10 @@ def test_prose_does_not(text):
         ('So:\n  {"a": 1}]', A),
         ('Result: ["a"]]', ["a"]),
         ('The JSON for "Dune": {"a": 1}', A),
+        ('callback({"a": 1})', A),
+        ('Some item(s, {"a": 1} among them, fit', A),
+        ('```\nSet:\n  x = {"a": 1}\n```\n```json\n{"a": 1}\n```', A),
+        ('```js\n  x = {"a": 1}\n```', A),
     ],
 )
 def test_a_root_is_a_fragment_only_if_both_sides_say_so(text, expected):

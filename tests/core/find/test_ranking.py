@@ -41,6 +41,27 @@ FIRST = fenced('{"a": 1}')
         ("[1, 2]\nAdding one makes [1, 2, 3] the full list.", AmbiguousError),
         ('[[1], null]\nI left ["x"] out of it.', [[1], None]),
         ('So:\n{}\nSend {"a": 1} to add one.', {}),
+        ('So:\n{"a": 1}\nWe saw {"b": 1, "c": ?} in the log.', A),
+        ('So:\n[{"a": 1}]\nI left ["x"] out of it.', [A]),
+        (FIRST + '\nThen:\n```python\nx = {"a": 2}\n```', A),
+        ("[[1], [2]]\nI left [[1], [3]] out of it.", [[1], [2]]),
+        (FIRST + '\nThe correct value would be {"a": 2}.', AmbiguousError),
+        # An explanation may quote a part, or sketch the whole.
+        ('["a", "b", "c"]\nOf these, ["a", "c"] are common.', ["a", "b", "c"]),
+        ('["a", "b", "c"]\nI would go with ["a", "d"] here.', AmbiguousError),
+        ('{"a": 1, "b": 2}\nI would go with {"a": 3} here.', AmbiguousError),
+        ('{"a": 1, "b": 2}\nThe outer {"a": 1, ...} holds it.', AB),
+        ('{"a": 1, "b": 2}\nI would go with {"a": 3', pj.TruncatedError),
+        ('{"a": 1, "b": 2}\nIn the output, {"a": 1} is the count.', AB),
+        ('{"a": 1, "b": 2}\nThe answer is {"a": 1}.', AmbiguousError),
+        ('{"r": {"a": 1}}\nI updated it to {"a": 1} as you asked.', {"r": A}),
+        ('{"a": 1, "r": [{"a": 1}]}\nIts rows:\n[{"a": 1}]', {"a": 1, "r": [A]}),
+        ('{"r": ["x"]}\nI updated it to ["y"] as you asked.', {"r": ["x"]}),
+        # A correction may not.
+        ('{"a": 1, "b": 2}\nWait, b is out, so {"a": 1} is right.', AmbiguousError),
+        ('{"r": {"a": 1}}\nSorry, without the wrapper:\n{"a": 1}', AmbiguousError),
+        ('[{"a": 1}, {"a": 2}]\nSorry, only one: {"a": 1}', AmbiguousError),
+        ('{"r": ["x"]}\nSorry, you wanted a list:\n["x"]', AmbiguousError),
         # Of a higher rank.
         ('The result: {"a": 2}\nIt follows the format:\n' + FIRST, AmbiguousError),
         ('Hm[THINK]a[/THINK]{"a": 1}\nExample:\n' + fenced('{"a": 2}'), AmbiguousError),
@@ -92,6 +113,10 @@ def test_a_value_in_mid_sentence_never_stands_in_for_one_that_fails_the_schema()
     with pytest.raises(ValidationError):
         pj.loads('{"b": []}\nSend {"b": "x"} to get one.', schema=Named)
     assert pj.loads('So:\n{"b": "x"}\nSend {"q": 1} to get more.', schema=Named).b == "x"
+
+
+def test_a_value_with_the_same_keys_that_ends_a_line_does():
+    check(fenced('{"b": {}}') + '\nOr use {"b": "x"}\nThanks', Named(b="x"), schema=Named)
 
 
 def test_a_schema_rules_out_neither_a_broken_equal_nor_all_of_them():

@@ -16,6 +16,10 @@ VALID = object()  # it is read as `json.loads` reads it
 # `⏎` stands for a line break. An error is of exactly that class.
 # fmt: off
 BRACKETS = [
+    ('{"a": [1, [2]]⏎```', {"a": [1, [2]]}),
+    ('[{"a": {}, "b": 2}, {"a": {"a": 3, "b": 4}]', Unclear),
+    ('[{"k": 1}, [{"k": 2}⏎```', [{"k": 1}, [{"k": 2}]]),
+    ('{"a": [1]], "b": 2}}', Unclear),
     ('{{"a": 1,}}', {"a": 1}),
     ('{"x": {{"a": 1,}}, "y": [2]}', {"x": {"a": 1}, "y": [2]}),
     ('{"x": {{"a": 1}}, "y": 2⏎```', Unclear),
@@ -40,6 +44,14 @@ BRACKETS = [
     ('["a "b" c]d", 1, 2⏎```', Unclear),
 ]
 SEPARATORS = [
+    ('{"a "b"⏎ c": 1}', Broken),
+    ('{"a: b "c" d": 1}', Broken),
+    ('{"a "b: 1, "c": 2}', Broken),
+    ('{"a"b" c": 1}', Broken),
+    ('{"a "-b" c": 1}', Broken),
+    ('[[1, [2]] [3]]', [[1, [2]], [3]]),
+    ('["a" ["b"]]', ["a", ["b"]]),
+    ('[{"a": 1⏎{"b": 2}]', Broken),
     ('{"a: " 1}', Broken),
     ('{"a: " : 1,}', {"a: ": 1}),
     ('{"k": 1, é⏎é": 1}', Broken),
@@ -134,6 +146,9 @@ QUOTES = [
     ('["x "y" z",⏎```', Cut),
 ]
 RAW_LINES = [
+    ("""{"c": "  'a': 1,⏎  'b': 2", "n": 1}""", {"c": "  'a': 1,\n  'b': 2", "n": 1}),
+    ('{"c": "a,⏎\\"b\\": 2", "n": 1}', {"c": 'a,\n"b": 2', "n": 1}),
+    ("{'c': 'a,⏎'n': 1}", {"c": "a", "n": 1}),
     ('{"k": 1, "a⏎}⏎```', Cut),
     ('["x,⏎"y"; "z" w"]', ['x,\n"y"; "z" w']),
     ('["x,⏎ab]"]', ["x,\nab]"]),
@@ -157,6 +172,17 @@ RAW_LINES = [
     ('{"a": "x⏎}⏎y"}', {"a": "x\n}\ny"}),
 ]
 ESCAPES = [
+    (r'["\begin{matrix} 1\\-2"]', [r"\begin{matrix} 1\\-2"]),
+    (r'["\d\\x y"]', [r"\d\x y"]),
+    (r'["a \\\ b"]', [r"a \\ b"]),
+    (r'["\\\host"]', [r"\\host"]),
+    (r'["\\\(x"]', Unclear),
+    (r'["a\\\d"]', Unclear),
+    (r"['\xc3\xa9']", ["Ã©"]),
+    (r'["\x41\x42", "caf\xe9"]', ["AB", "café"]),
+    (r"""["echo 'it'\''s'"]""", [r"echo 'it'\''s'"]),
+    (r'["a \x64"]', ["a d"]),
+    (r'["bin\x86"]', [r"bin\x86"]),
     (r"['a\\ b \d']", ["a\\ b \\d"]),
     (r'["5\", "b"]', Unclear),
     (r'["\d", "C:\tmp", "AC:\tmp", "_C:\tmp", "1:\tmp"]',
@@ -206,6 +232,10 @@ ESCAPES = [
     (r'["a\/b\tc\rd\ne",]', ["a/b\tc\rd\ne"]),
 ]
 WORDS = [
+    ('{_id: 1}', {"_id": 1}),
+    ('{"a": red # note⏎}', {"a": "red"}),
+    ('{"k": [data]}', {"k": ["data"]}),
+    ('[+1 "a"]', [1, "a"]),
     ("[0, +1,234]", [0, 1, 234]),
     ('{"a": .e5}', Broken),
     ('{"a": 12: 30}', Broken),
