@@ -161,6 +161,7 @@ def test_a_repeat_that_is_on_show_stays():
 
 def test_a_list_whose_items_were_dropped_is_not_taken_for_empty():
     assert list(pj.stream("[1]\n[2]", choose="first").items("[*]", drop=True)) == [1]
+    assert list(pj.stream('{"a": [1]}\nWe saw {"b": 2} too').items("a[*]", drop=True)) == [1]
     with pytest.raises(AmbiguousError):
         list(pj.stream('{"a": [1]}{"a": []}').items("a[*]", drop=True))
     with pytest.raises(AmbiguousError):

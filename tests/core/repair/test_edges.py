@@ -46,7 +46,7 @@ BRACKETS = [
 SEPARATORS = [
     ('{"a "b"⏎ c": 1}', Broken),
     ('{"a: b "c" d": 1}', Broken),
-    ('{"a "b: 1, "c": 2}', Broken),
+    ('{"a "b, c" d": 1}', Broken),
     ('{"a"b" c": 1}', Broken),
     ('{"a "-b" c": 1}', Broken),
     ('[[1, [2]] [3]]', [[1, [2]], [3]]),
