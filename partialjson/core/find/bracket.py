@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from partialjson.core import chars as ch
-from partialjson.core.find.wording import introduction
+from partialjson.core.find.wording import CORRECTING, introduction, is_correction
 from partialjson.core.lookahead import Lookahead
 from partialjson.core.repair import upcoming
 from partialjson.core.repair.literals import is_constant, is_scalar
@@ -76,6 +76,8 @@ class Bracket:
     def introduction(self) -> i64:
         if self._introduction == _NOT_YET:
             self._introduction = introduction(self._before)
+            if self.leader == NUMBERS_LEAD and is_correction(self._before):
+                self._introduction |= CORRECTING
         return self._introduction
 
     def opening(self) -> i64:

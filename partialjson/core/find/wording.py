@@ -15,6 +15,7 @@ VERB: Final = 4  # "it is", "I got"
 COLON: Final = 8  # or an arrow or an equals sign
 WRAPPER: Final = 16  # a tag, backtick or emphasis that opens right before it
 CITING: Final = 32  # "see", "Sources:"
+CORRECTING: Final = 64  # "Wait", as well as one of the above
 
 _VERBS: Final = frozenset(
     "is are was were be get got gets gives give gave returns return returned yields equals "

@@ -82,7 +82,7 @@ def at_word_end(here: Context, i: i64) -> Verdict:
     if here.depth() == 0 or not _reads_as_text(word):
         hint = "" if here.depth() else " (extract=True looks for JSON in other text)"
         return refuse(ParseError, f"{word[:40]!r} is not a JSON value{hint}")
-    if here.top().is_object and _may_be_variable(word, here.top().key):
+    if here.top().is_object and _may_be_variable(word, here.top().key, here.bare_keys):
         return refuse(AmbiguousError, f"{word[:40]!r} may be a variable or a type, not text")
     return Verdict(do.END_AS_TEXT, i, word).mends("unquoted_value", do.GUESS).back_at(here.word.pos)
 
@@ -106,8 +106,11 @@ def _may_be_half(here: Context, i: i64, word: str) -> bool:
     return a.at(end) == ch.END or is_fence(a, end)
 
 
-def _may_be_variable(word: str, key: str) -> bool:
-    return word == key or (word in _NAMES_IN_CODE and re.search(_ASKS_FOR_A_KIND, key) is None)
+def _may_be_variable(word: str, key: str, has_bare_keys: bool) -> bool:
+    """A writer who leaves keys bare may leave any word bare."""
+    if word == key:
+        return True
+    return not has_bare_keys and word in _NAMES_IN_CODE and not re.search(_ASKS_FOR_A_KIND, key)
 
 
 def _has_foreign_syntax(word: str) -> bool:

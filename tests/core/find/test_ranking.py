@@ -59,6 +59,7 @@ FIRST = fenced('{"a": 1}')
         ('{"r": ["x"]}\nI updated it to ["y"] as you asked.', {"r": ["x"]}),
         # A correction may not.
         ('{"a": 1, "b": 2}\nWait, b is out, so {"a": 1} is right.', AmbiguousError),
+        ("[1, 2, 3]\nWait, 3 is out, so [1, 2] is right.", AmbiguousError),
         ('{"r": {"a": 1}}\nSorry, without the wrapper:\n{"a": 1}', AmbiguousError),
         ('[{"a": 1}, {"a": 2}]\nSorry, only one: {"a": 1}', AmbiguousError),
         ('{"r": ["x"]}\nSorry, you wanted a list:\n["x"]', AmbiguousError),

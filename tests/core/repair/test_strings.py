@@ -23,7 +23,7 @@ QUOTES = [
     ('{"a": "the "end"", // why\n b: 1}', {"a": 'the "end"', "b": 1}),
     ('{"a": "the "end"", b: 1}', {"a": 'the "end"', "b": 1}),
     ('{"a": "the "end"",}', {"a": 'the "end"'}),
-    ('{"a": "v1", b: blue}', {"a": "v1", "b": "blue"}),
+    ('{"a": "v1", b: text}', {"a": "v1", "b": "text"}),
     (
         "{'a': 'the dogs' bowl', 'it's': 'rock 'n' roll'}",
         {"a": "the dogs' bowl", "it's": "rock 'n' roll"},
