@@ -145,6 +145,15 @@ def patcher(diff, in_parallel):
     )
 
 
+# Each patch holds the whole string so far, so all of them would not fit in memory.
+STRING_PATCHER = chain(
+    "`diff=True`",
+    writer,
+    ours.JsonOutputParser(diff=True),
+    lambda patch, document: patch[-1]["value"] == document.value["text"],
+)
+
+
 def steps(mode):
     """Each step, with the shape of document that it reads."""
     parser = ours.JsonOutputParser()

@@ -30,7 +30,7 @@ SCALED = {
     "chain-diff": (chains.patcher(True, False), RECORDS),
     "chain-append": (chains.patcher("append", False), RECORDS),
     "chain-parallel": (chains.patcher("append", True), replace(RECORDS, size=300 * KB)),
-    "chain-string": (chains.patcher(True, False), replace(RECORDS, shape="string")),
+    "chain-string": (chains.STRING_PATCHER, replace(RECORDS, shape="string")),
     "command-append": (ways.COMMAND_APPEND, Workload(10 * MB, "string", chunking="4KB")),
 }
 
