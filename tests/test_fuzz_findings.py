@@ -16,6 +16,14 @@ def test_dropping_items_does_not_change_which_document_wins():
     assert list(pj.stream("[{}] or {} there").items("[*]", drop=True)) == [{}]
 
 
+def test_a_later_list_cannot_be_ruled_out_once_the_items_are_dropped():
+    text = '[5]\nAnd <person><tags>["a"]</tags> too'
+    assert list(pj.stream(text).items("[*]")) == [5]
+    with pytest.raises(pj.ParseError, match="XML"):
+        list(pj.stream(text).items("[*]", drop=True))
+    oracles.check_all([text])
+
+
 @pytest.mark.parametrize("text", ['{"a": 1}{"', '{"a": 3t</think>{', '```\nx= {"a": 0})```\n{'])
 def test_patches_follow_a_document_that_is_withdrawn_and_starts_alike(text):
     for chunks in splits(text):
