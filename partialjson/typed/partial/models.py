@@ -113,6 +113,7 @@ class _Maker:
     def __init__(self) -> None:
         self._started: set[type] = set()
         self._unlinked: dict[str, type[Partial]] = {}
+        self._found: list[type[Partial]] = []  # held, or the collector may take one midway
 
     def loosen(self, annotation: Any) -> Any:
         """The type of the partials of `annotation`, or `Any` where pydantic alone knows."""
@@ -166,6 +167,7 @@ class _Maker:
     def _partial(self, model: type) -> Any:
         known = _made.get(model)
         if known is not None:
+            self._found.append(known)
             return known
         link = f"Partial{id(model)}"
         if model not in self._started:

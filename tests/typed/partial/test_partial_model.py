@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 import re
@@ -14,6 +15,7 @@ from support.manual import run_page
 from support.typed import partials
 
 import partialjson as pj
+from partialjson.typed.partial.models import _Maker
 
 HERE = Path(__file__).parent
 PATH = os.pathsep.join(str(Path(module.__file__).parents[1]) for module in (pj, m))
@@ -114,3 +116,19 @@ def test_a_partial_survives_a_checkpoint():
         f"print(JsonPlusSerializer().loads_typed(({kind!r}, sys.stdin.buffer.read())))"
     )
     assert run_python(code, data).decode().strip() == repr(sent)
+
+
+def test_a_collection_while_a_partial_model_is_looked_up(monkeypatch):
+    class Town(BaseModel):
+        name: str
+
+    link = _Maker.link
+    kept = [pj.partial_model(Town)]
+
+    def collect_and_link(maker):
+        kept.clear()
+        gc.collect()
+        link(maker)
+
+    monkeypatch.setattr(_Maker, "link", collect_and_link)
+    assert list(pj.partial_model(Town).model_fields) == ["name"]
