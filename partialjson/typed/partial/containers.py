@@ -34,7 +34,7 @@ class OpenContainer:
 
     def take(self, key: Any, value: object) -> bool:
         """A member has come whole, as JSON. Returns whether it shows."""
-        raise NotImplementedError
+        return self._take(self.enter(key), value)
 
     def forget(self, key: Any) -> None:
         """The member at `key` is about to be given again."""
@@ -46,6 +46,24 @@ class OpenContainer:
     def finish(self) -> object:
         """The read-only partial that all later snapshots share."""
         raise NotImplementedError
+
+    def _take(self, node: Node | None, value: object) -> bool:
+        member = self.wholes.partial(node or LEFT_OUT, value)
+        if member is not MISSING:
+            self.put(member)
+        return member is not MISSING
+
+    def _show_dict(self, members: dict[Any, Any], key: object, child: object) -> object:
+        """A copy of a dict that may have any number of keys, with the open `child` at `key`."""
+        if len(members) > WIDE:
+            self.copies = self.copies or WideCopies(
+                FrozenDict if self.node is ANYTHING else SharedDict
+            )
+            return self.copies.copy_dict(members, key, child)
+        copy = members.copy()
+        if child is not MISSING:
+            copy[key] = child
+        return copy
 
 
 @final
@@ -86,12 +104,6 @@ class OpenList(OpenContainer):
     def put(self, value: object) -> None:
         self._fill_gap()
         self._items.append(value)
-
-    def take(self, key: Any, value: object) -> bool:
-        item = self.wholes.partial(self.enter(key) or LEFT_OUT, value)
-        if item is not MISSING:
-            self.put(item)
-        return item is not MISSING
 
     def show(self, child: object) -> object:
         if child is not MISSING:
@@ -168,27 +180,13 @@ class OpenMapping(OpenContainer):
         if self.copies is not None:
             self.copies.whole_keys.append(self._key)
 
-    def take(self, key: Any, value: object) -> bool:
-        member = self.wholes.partial(self.enter(key) or LEFT_OUT, value)
-        if member is not MISSING:
-            self.put(member)
-        return member is not MISSING
-
     def forget(self, key: Any) -> None:
         if self.enter(key) is not None:
             self._members.pop(self._key, None)
             self.copies = None
 
     def show(self, child: object) -> object:
-        if len(self._members) > WIDE:
-            self.copies = self.copies or WideCopies(
-                FrozenDict if self.node is ANYTHING else SharedDict
-            )
-            return self.copies.copy_dict(self._members, self._key, child)
-        copy = self._members.copy()
-        if child is not MISSING:
-            copy[self._key] = child
-        return copy
+        return self._show_dict(self._members, self._key, child)
 
     def finish(self) -> object:
         return FrozenDict(self._members) if self.node is ANYTHING else SharedDict(self._members)
@@ -252,10 +250,10 @@ class OpenModel(OpenContainer):
             self._mark()
         factory = self.node.factory
         if factory is None:
-            return self._show_unbounded(self._values, child)
+            return self._show_dict(self._values, self._name, child)
         extras: object = None
         if self._extras is not None:
-            extras = self._show_unbounded(self._extras, child if self._is_extra else MISSING)
+            extras = self._show_dict(self._extras, self._name, child if self._is_extra else MISSING)
         values = self._values.copy()
         if child is not MISSING and not (self._is_extra and extras is not None):
             values[self._name] = child
@@ -267,16 +265,6 @@ class OpenModel(OpenContainer):
             return SharedDict(self._values)
         extras = None if self._extras is None else SharedDict(self._extras)
         return factory.instance(self._values, self._given_names(), extras)
-
-    def _show_unbounded(self, members: dict[str, Any], child: object) -> object:
-        """A copy of the dict that takes the extra keys, of which there may be any number."""
-        if len(members) > WIDE:
-            self.copies = self.copies or WideCopies(SharedDict)
-            return self.copies.copy_dict(members, self._name, child)
-        copy = members.copy()
-        if child is not MISSING:
-            copy[self._name] = child
-        return copy
 
     def _enter_field(self, field: Field) -> Node | None:
         self._name = field.name
@@ -296,12 +284,6 @@ class OpenModel(OpenContainer):
         self._rank = 0
         self._is_extra = True
         return self.node.inner
-
-    def _take(self, node: Node | None, value: object) -> bool:
-        member = self.wholes.partial(node or LEFT_OUT, value)
-        if member is not MISSING:
-            self.put(member)
-        return member is not MISSING
 
     def _mark(self) -> None:
         if self._name not in self._ranks:
